@@ -1,0 +1,17 @@
+// Command ccassay analyses published Claude Code releases.
+package main
+
+import (
+	"context"
+	"os"
+)
+
+func main() {
+	os.Exit(run(context.Background(), process{
+		arguments: os.Args[1:],
+		getenv:    os.Getenv,
+		stdin:     os.Stdin,
+		stdout:    os.Stdout,
+		stderr:    os.Stderr,
+	}))
+}

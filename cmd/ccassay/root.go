@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"ccassay/reports"
+)
+
+// app is the state that all commands share.
+type app struct {
+	process
+	// started is set once the command line has been accepted.
+	started  bool
+	format   reports.Format
+	offline  bool
+	registry string
+	cacheDir string
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "ccassay",
+		Short:         "Analyse published Claude Code releases",
+		Version:       toolVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			err := a.acceptFlags(command)
+			a.started = err == nil
+			return err
+		},
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	flags := root.PersistentFlags()
+	flags.BoolVar(&a.offline, "offline", false, "use only what is cached")
+	flags.StringVar(&a.registry, "registry", "", "npm registry `URL` (default: npm_config_registry, else npm's own setting)")
+	flags.StringVar(&a.cacheDir, "cache-dir", "", "`folder` for downloads (default: CCASSAY_CACHE_DIR, else the user's cache folder)")
+	root.AddCommand(
+		a.checkCommand(),
+		a.driftCommand(),
+		a.showCommand(),
+		a.probeCommand(),
+		a.transcriptCommand(),
+	)
+	return root
+}

@@ -1,0 +1,85 @@
+package program
+
+import (
+	"encoding/binary"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Encoding says how a JavaScript engine stored a string.
+type Encoding uint8
+
+// The encodings.
+const (
+	UTF8 Encoding = iota
+	Latin1
+	UTF16
+)
+
+// Decode returns stored text as UTF-8, and stored itself where that is the
+// same. A lone surrogate keeps its three-byte form (WTF-8), because JavaScript
+// strings that differ only there are different strings.
+func (e Encoding) Decode(stored []byte) []byte {
+	switch {
+	case e == UTF16:
+		text := make([]byte, 0, len(stored))
+		for ; len(stored) >= 2; stored = stored[2:] {
+			r := rune(binary.LittleEndian.Uint16(stored))
+			if utf16.IsSurrogate(r) && len(stored) >= 4 {
+				if pair := utf16.DecodeRune(r, rune(binary.LittleEndian.Uint16(stored[2:]))); pair != utf8.RuneError {
+					r, stored = pair, stored[2:]
+				}
+			}
+			text = AppendCodePoint(text, r)
+		}
+		return text
+	case e == Latin1 && !IsASCII(stored):
+		text := make([]byte, 0, len(stored)+len(stored)/8)
+		for _, b := range stored {
+			text = utf8.AppendRune(text, rune(b))
+		}
+		return text
+	}
+	return stored
+}
+
+// Encode is the inverse of Decode. It reports false if the encoding cannot hold the text.
+func (e Encoding) Encode(text string) ([]byte, bool) {
+	var stored []byte
+	switch e {
+	case UTF16:
+		for _, unit := range utf16.Encode([]rune(text)) {
+			stored = binary.LittleEndian.AppendUint16(stored, unit)
+		}
+	case Latin1:
+		for _, r := range text {
+			if r > 0xFF {
+				return nil, false
+			}
+			stored = append(stored, byte(r))
+		}
+	default:
+		stored = []byte(text)
+	}
+	return stored, true
+}
+
+// AppendCodePoint is utf8.AppendRune, except that it keeps a lone surrogate.
+func AppendCodePoint(text []byte, r rune) []byte {
+	if utf16.IsSurrogate(r) {
+		return append(text, 0xE0|byte(r>>12), 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+	}
+	return utf8.AppendRune(text, r)
+}
+
+// IsASCII reports whether no byte has its high bit set.
+func IsASCII(text []byte) bool {
+	var seen uint64
+	for ; len(text) >= 8; text = text[8:] {
+		seen |= binary.LittleEndian.Uint64(text)
+	}
+	for _, b := range text {
+		seen |= uint64(b)
+	}
+	return seen&0x8080808080808080 == 0
+}
