@@ -1,0 +1,263 @@
+package jsindex
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+)
+
+const byteOrderMark = "\xEF\xBB\xBF"
+
+// stops marks the only bytes that the skimmer looks at.
+var stops = [256]bool{'"': true, '\'': true, '`': true, '/': true, '>': true, '(': true, ')': true, '[': true, ']': true, '{': true, '}': true}
+
+// skimmer is the state of the one pass.
+type skimmer struct {
+	*Index
+	// open indexes Brackets, and closed is the pair that was closed last.
+	open, closed int32
+	// templates indexes the literals that have not ended yet.
+	templates []int
+}
+
+func (x *Index) skim() error {
+	source := x.Source
+	if len(source) > math.MaxInt32-1 {
+		return errors.New("the source is over 2 GB")
+	}
+	// Minified code stays under these densities, so the lists seldom grow.
+	x.Brackets = make([]Bracket, 0, len(source)/14)
+	x.Literals = make([]Literal, 0, len(source)/56)
+	s := skimmer{Index: x, open: -1}
+	for at := s.preamble(); ; {
+		for at < len(source) && !stops[source[at]] {
+			at++
+		}
+		if at >= len(source) {
+			break
+		}
+		next := at + 1
+		switch source[at] {
+		case '(', '[', '{':
+			s.push(at)
+		case ')', ']', '}':
+			next = s.pop(at)
+		case '"', '\'':
+			next = stringEnd(source, at)
+			x.Literals = append(x.Literals, Literal{int32(at), int32(next), String})
+		case '`':
+			s.templates = append(s.templates, len(x.Literals))
+			x.Literals = append(x.Literals, Literal{int32(at), math.MaxInt32, Template})
+			next = s.templatePart(at + 1)
+		case '/':
+			next = s.slash(at)
+		default:
+			if at > 0 && source[at-1] == '=' {
+				x.arrows = append(x.arrows, int32(at-1))
+			}
+		}
+		if next < 0 {
+			return fmt.Errorf("the %c at offset %d has no partner", source[at], at)
+		}
+		at = next
+	}
+	if s.open >= 0 {
+		at := x.Brackets[s.open].Open
+		return fmt.Errorf("the %c at offset %d is never closed", source[at], at)
+	}
+	return nil
+}
+
+// preamble skips a byte order mark and a #! line, as one comment.
+func (s *skimmer) preamble() int {
+	rest := bytes.TrimPrefix(s.Source, []byte(byteOrderMark))
+	end := len(s.Source) - len(rest)
+	if bytes.HasPrefix(rest, []byte("#!")) {
+		end = lineEnd(s.Source, end)
+	}
+	if end > 0 {
+		s.comments = append(s.comments, Literal{End: int32(end)})
+	}
+	return end
+}
+
+func (s *skimmer) push(at int) {
+	s.Brackets = append(s.Brackets, Bracket{Open: int32(at), Close: math.MaxInt32, Parent: s.open})
+	s.open = int32(len(s.Brackets) - 1)
+}
+
+// pop returns where to go on, or -1 if the bracket at at closes nothing.
+func (s *skimmer) pop(at int) int {
+	if s.open < 0 {
+		return -1
+	}
+	pair := &s.Brackets[s.open]
+	pair.Close = int32(at)
+	s.open, s.closed = pair.Parent, s.open
+	// In ASCII a closing bracket comes one or two after its opening one.
+	opener, closer := s.Source[pair.Open], s.Source[at]
+	if closer-opener-1 < 2 {
+		return at + 1
+	}
+	if opener == '$' && closer == '}' {
+		return s.templatePart(at + 1)
+	}
+	return -1
+}
+
+// templatePart skips template text, up to a slot or the template's end.
+func (s *skimmer) templatePart(at int) int {
+	end := templateTextEnd(s.Source, at)
+	switch {
+	case end < 0:
+		return -1
+	case s.Source[end] == '$':
+		s.push(end)
+		return end + len("${")
+	}
+	last := len(s.templates) - 1
+	s.Literals[s.templates[last]].End = int32(end + 1)
+	s.templates = s.templates[:last]
+	return end + 1
+}
+
+// slash skips a comment, a regular expression or a division sign.
+func (s *skimmer) slash(at int) int {
+	if end := commentEnd(s.Source, at); end != at {
+		s.comments = append(s.comments, Literal{Start: int32(at), End: int32(end)})
+		return end
+	}
+	if !s.expectsOperand(at) {
+		return at + 1
+	}
+	end := regexpEnd(s.Source, at)
+	s.Literals = append(s.Literals, Literal{int32(at), int32(end), Regexp})
+	return end
+}
+
+// expectsOperand tells a regular expression from a division by what comes before the slash.
+func (s *skimmer) expectsOperand(at int) bool {
+	end := s.spaceBefore(at)
+	if end == 0 {
+		return true
+	}
+	if n := len(s.Literals); n > 0 && int(s.Literals[n-1].End) == end {
+		return false
+	}
+	switch s.Source[end-1] {
+	case ']', '`':
+		return false
+	case ')':
+		switch s.keywordBefore(int(s.Brackets[s.closed].Open)) {
+		case "if", "for", "while", "with":
+			return true
+		}
+		return false
+	case '}':
+		return !s.IsObject(s.Brackets[s.closed])
+	case '+', '-':
+		return end < 2 || s.Source[end-2] != s.Source[end-1]
+	case '.':
+		return end >= 2 && s.Source[end-2] == '.'
+	}
+	return !IsWordByte(s.Source[end-1]) || takesOperand(s.keywordBefore(end))
+}
+
+// takesOperand reports whether an expression or statement starts after a keyword.
+func takesOperand(word string) bool {
+	switch word {
+	case "return", "typeof", "instanceof", "in", "of", "new", "delete", "void", "throw", "case", "do", "else", "yield", "await", "default", "extends":
+		return true
+	}
+	return false
+}
+
+// The functions below return the offset after what they skip, or -1 if it does not end.
+
+func stringEnd(source []byte, start int) int {
+	quote := source[start]
+	for at := start + 1; at < len(source); at++ {
+		switch source[at] {
+		case quote:
+			return at + 1
+		case '\\':
+			if at++; at+1 < len(source) && source[at] == '\r' && source[at+1] == '\n' {
+				at++
+			}
+		case '\n':
+			return -1
+		}
+	}
+	return -1
+}
+
+// templateTextEnd stops on the closing backtick or on the $ of a slot.
+func templateTextEnd(source []byte, start int) int {
+	for at := start; at < len(source); at++ {
+		switch source[at] {
+		case '`':
+			return at
+		case '\\':
+			at++
+		case '$':
+			if at+1 < len(source) && source[at+1] == '{' {
+				return at
+			}
+		}
+	}
+	return -1
+}
+
+func regexpEnd(source []byte, start int) int {
+	inClass := false
+	for at := start + 1; at < len(source) && source[at] != '\n'; at++ {
+		switch source[at] {
+		case '\\':
+			at++
+		case '[':
+			inClass = true
+		case ']':
+			inClass = false
+		case '/':
+			if !inClass {
+				return wordEnd(source, at+1)
+			}
+		}
+	}
+	return -1
+}
+
+// commentEnd returns start if no comment begins there.
+func commentEnd(source []byte, start int) int {
+	switch {
+	case start+1 >= len(source):
+	case source[start+1] == '/':
+		return lineEnd(source, start)
+	case source[start+1] == '*':
+		if length := bytes.Index(source[start+2:], []byte("*/")); length >= 0 {
+			return start + length + len("/**/")
+		}
+		return -1
+	}
+	return start
+}
+
+func lineEnd(source []byte, start int) int {
+	if length := bytes.IndexByte(source[start:], '\n'); length >= 0 {
+		return start + length
+	}
+	return len(source)
+}
+
+func wordEnd(source []byte, at int) int {
+	for at < len(source) && IsWordByte(source[at]) {
+		at++
+	}
+	return at
+}
+
+// IsWordByte reports whether b can be part of a name, a keyword or a number.
+func IsWordByte(b byte) bool {
+	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b == '#' || b == '\\' || b >= 0x80
+}
