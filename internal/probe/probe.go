@@ -3,10 +3,12 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"ccassay/internal/probe/sandbox"
+	"ccassay/internal/program"
 )
 
 // DefaultDeadline limits one run of a release.
@@ -16,14 +18,70 @@ const DefaultDeadline = time.Minute
 type Prober struct {
 	sandbox *sandbox.Sandbox
 	getenv  func(string) string
+	// setup is how long New took, which counts toward each probe's time.
+	setup time.Duration
 }
 
 // New fails within milliseconds, saying why, if no sandbox works here. It reads
 // PATH and HOME to find bubblewrap and Node; a release sees neither.
 func New(ctx context.Context, getenv func(string) string) (*Prober, error) {
+	started := time.Now()
 	box, err := sandbox.New(ctx, getenv("PATH"))
 	if err != nil {
 		return nil, err
 	}
-	return &Prober{sandbox: box, getenv: getenv}, nil
+	return &Prober{sandbox: box, getenv: getenv, setup: time.Since(started)}, nil
+}
+
+// Options are the choices of one probe. The zero value is the default.
+type Options struct {
+	// Keep is a new or empty folder in which to save the requests and the transcript.
+	Keep string
+	// Deadline limits each of the release's two runs.
+	Deadline time.Duration
+}
+
+// Result is what a probe saw.
+type Result struct {
+	Releases program.List[program.Identity] `json:"releases"`
+	// Findings leaves out a check that the release gave no occasion for; a fact then says why.
+	Findings program.List[program.Finding] `json:"findings"`
+	Facts    program.Facts                 `json:"facts"`
+	Limits   program.List[string]          `json:"limits"`
+	Timing   Timing                        `json:"timing"`
+}
+
+// Timing says how much of a probe's time was ccassay's.
+type Timing struct {
+	Total time.Duration `json:"total_ns"`
+	// Own is all but the release's running, plus the time for which it waited on the stand-in.
+	Own time.Duration `json:"own_ns"`
+}
+
+// OwnShare returns Own as a fraction of Total.
+func (t Timing) OwnShare() float64 { return float64(t.Own) / float64(t.Total) }
+
+// Run plays a conversation with a release, resumes it, and judges the requests.
+// A release that crashes, hangs or misbehaves gives unknown findings, not an error.
+func (p *Prober) Run(ctx context.Context, target Target, options Options) (Result, error) {
+	started := time.Now()
+	if err := checkKeepFolder(options.Keep); err != nil {
+		return Result{}, err
+	}
+	session, err := p.NewSession(ctx, target)
+	if err != nil {
+		return Result{}, err
+	}
+	session.Deadline = cmp.Or(options.Deadline, DefaultDeadline)
+	played, err := playWithinOneDay(ctx, session, time.Now)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := played.keep(options.Keep); err != nil {
+		return Result{}, err
+	}
+	result := played.judge(target.Identity)
+	total := p.setup + time.Since(started)
+	result.Timing = Timing{Total: total, Own: total - played.releaseTime}
+	return result, nil
 }

@@ -101,8 +101,10 @@ func (s *Session) Play(ctx context.Context, turn Turn) (Exchange, error) {
 }
 
 // TranscriptName returns the name in Files of the conversation's transcript.
-func (s *Session) TranscriptName() (string, bool) {
-	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
+func (s *Session) TranscriptName() (string, bool) { return transcriptName(s.Files) }
+
+func transcriptName(files sandbox.Files) (string, bool) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if matched, _ := path.Match(HomeFolder+"/.claude/projects/*/"+SessionID+".jsonl", name); matched {
 			return name, true
 		}

@@ -43,7 +43,9 @@ func (p *Prober) launchOf(ctx context.Context, target Target) (launch, error) {
 		}
 		// Without its package.json, only the name tells Node that this is an ES module.
 		const script = "/release/cli.mjs"
-		return launch{append(node.command, script), append(node.mounts, sandbox.Mount{Source: path, Target: script})}, nil
+		node.command = append(node.command, script)
+		node.mounts = append(node.mounts, sandbox.Mount{Source: path, Target: script})
+		return node, nil
 	}
 	here := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	if strings.TrimSuffix(target.Platform, "-musl") != here {

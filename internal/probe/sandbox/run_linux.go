@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -174,7 +175,7 @@ func boundedServer(handler http.Handler) *http.Server {
 type tail []byte
 
 func (t *tail) Write(data []byte) (int, error) {
-	all := append(*t, data...) //nolint:gocritic // moved back to the start of the same buffer below
-	*t = append(all[:0], all[max(len(all)-maxOutputBytes, 0):]...)
+	*t = append(*t, data...)
+	*t = slices.Delete(*t, 0, max(len(*t)-maxOutputBytes, 0))
 	return len(data), nil
 }

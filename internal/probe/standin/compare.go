@@ -11,8 +11,6 @@ import (
 type Change struct {
 	// After is the zero Block where the later request ends too soon.
 	Before, After Block
-	// Kept counts the blocks ahead of it.
-	Kept int
 }
 
 // FirstChange returns nil if later starts with all of earlier. Give it two
@@ -20,10 +18,10 @@ type Change struct {
 func FirstChange(earlier, later []Block) *Change {
 	for i, before := range earlier {
 		if i == len(later) {
-			return &Change{Before: before, Kept: i}
+			return &Change{Before: before}
 		}
-		if after := later[i]; before.JSON != after.JSON || before.Role != after.Role || before.Message != after.Message {
-			return &Change{Before: before, After: after, Kept: i}
+		if after := later[i]; before.JSON != after.JSON || before.Role != after.Role || before.Settings != after.Settings || before.Message != after.Message {
+			return &Change{Before: before, After: after}
 		}
 	}
 	return nil
@@ -82,7 +80,8 @@ func (b Block) lines(asJSON bool) []string {
 	if asJSON {
 		content = b.JSON
 	}
-	return append([]string{strings.TrimSpace(b.Place + " " + b.Role)}, strings.Split(content, "\n")...)
+	heading := strings.TrimSpace(b.Place + " " + b.Role + " " + strings.TrimPrefix(b.Settings, "{}"))
+	return append([]string{heading}, strings.Split(content, "\n")...)
 }
 
 // ModifiedNotices returns each line in which the release tells the model that

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 )
 
 // Reply is one scripted response: text, tool calls, or both.
@@ -12,6 +13,8 @@ type Reply struct {
 	Text string
 	// Calls are made in parallel.
 	Calls []Call
+	// Delay holds the reply back, as a model's thinking does.
+	Delay time.Duration
 }
 
 // Call asks the release to use a tool.

@@ -13,6 +13,7 @@ import (
 
 const (
 	billingPrefix = "x-anthropic-billing-header:"
+	cacheMark     = "cache_control"
 	maxBlocks     = 4096
 	maxRoleBytes  = 32
 )
@@ -35,7 +36,9 @@ type Block struct {
 	// Message indexes the request's messages, and Role is that message's.
 	Message int
 	Role    string
-	Type    string
+	// Settings is the message's other members, such as its effort, as JSON.
+	Settings string
+	Type     string
 	// Text is the words of a text block or a tool result.
 	Text string
 	// Failed marks a tool result that is an error.
@@ -67,17 +70,23 @@ func ParseRequest(body []byte) (Request, error) {
 		request.System = slices.Delete(request.System, at, at+1)
 	}
 	messages.ForEach(func(index, message gjson.Result) bool {
-		role := message.Get("role").Str
-		for _, block := range parseBlocks(message.Get("content"), fmt.Sprintf("messages[%d].content", index.Int()), &room) {
-			block.Message, block.Role = int(index.Int()), role[:min(len(role), maxRoleBytes)]
-			request.Messages = append(request.Messages, block)
-		}
+		request.Messages = append(request.Messages, parseMessage(message, int(index.Int()), &room)...)
 		return room >= 0
 	})
 	if room < 0 {
 		return Request{}, fmt.Errorf("a request has over %d blocks", maxBlocks)
 	}
 	return request, nil
+}
+
+func parseMessage(message gjson.Result, index int, room *int) []Block {
+	role := message.Get("role").Str
+	settings := canonical(message, "role", "content")
+	blocks := parseBlocks(message.Get("content"), fmt.Sprintf("messages[%d].content", index), room)
+	for i := range blocks {
+		blocks[i].Message, blocks[i].Role, blocks[i].Settings = index, role[:min(len(role), maxRoleBytes)], settings
+	}
+	return blocks
 }
 
 // parseBlocks reads a list of blocks, or a string, which the API takes as one text block.
@@ -95,15 +104,13 @@ func parseBlocks(list gjson.Result, place string, room *int) []Block {
 }
 
 func parseBlock(value gjson.Result, place string) Block {
-	block := Block{Place: place}
-	var members []string
+	block := Block{Place: place, JSON: canonical(value)}
 	value.ForEach(func(key, member gjson.Result) bool {
 		switch key.Str {
-		case "cache_control":
+		case cacheMark:
 			if member.IsObject() {
 				block.CacheTTL = cmp.Or(member.Get("ttl").Str, "5m")
 			}
-			return true
 		case "type":
 			block.Type = member.Str
 		case "is_error":
@@ -111,13 +118,23 @@ func parseBlock(value gjson.Result, place string) Block {
 		case "text", "content":
 			block.Text = wordsOf(member)
 		}
-		// Order inside a member, such as a tool's input, reaches the model and so is kept.
-		members = append(members, quote(key.Str)+":"+member.Raw)
+		return true
+	})
+	return block
+}
+
+// canonical spells an object with its keys in order and without its cache mark.
+// Order inside a member, such as a tool's input, reaches the model and so is kept.
+func canonical(object gjson.Result, without ...string) string {
+	var members []string
+	object.ForEach(func(key, member gjson.Result) bool {
+		if key.Str != cacheMark && !slices.Contains(without, key.Str) {
+			members = append(members, quote(key.Str)+":"+member.Raw)
+		}
 		return true
 	})
 	slices.Sort(members)
-	block.JSON = "{" + strings.Join(members, ",") + "}"
-	return block
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 func wordsOf(content gjson.Result) string {
@@ -133,7 +150,10 @@ func wordsOf(content gjson.Result) string {
 }
 
 // Prefix returns every block, in the order in which the cache reads them.
-func (r Request) Prefix() []Block { return slices.Concat(r.Tools, r.System, r.Messages) }
+// The model comes first, since each model has a cache of its own.
+func (r Request) Prefix() []Block {
+	return slices.Concat([]Block{{Place: "model", Text: r.Model, JSON: quote(r.Model)}}, r.Tools, r.System, r.Messages)
+}
 
 // BillingFields returns the billing block's fields in order, each as name=value.
 func (r Request) BillingFields() []string {

@@ -30,6 +30,8 @@ type Server struct {
 	mutex     sync.Mutex
 	recording Recording
 	bytes     int
+	// received also counts the requests that were turned away.
+	received int
 }
 
 // Recording is what a Server received.
@@ -63,19 +65,20 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, "invalid_request_error", err.Error())
 		return
 	}
+	time.Sleep(reply.Delay)
 	reply.send(w, request, id)
 }
 
 func (s *Server) record(body []byte) (request Request, reply Reply, id string, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	defer func(started time.Time) { s.recording.Busy += time.Since(started) }(time.Now())
+	defer func(started time.Time) { s.recording.Busy += time.Since(started) + reply.Delay }(time.Now())
 
-	count := len(s.recording.Requests) + len(s.recording.Side)
+	s.received++
 	switch s.bytes += len(body); {
 	case len(body) > maxRequestBytes:
 		err = fmt.Errorf("a request is over %d MiB", maxRequestBytes>>20)
-	case s.bytes > maxTotalBytes || count == maxRequests:
+	case s.bytes > maxTotalBytes || s.received > maxRequests:
 		err = fmt.Errorf("one run sent over %d requests or %d MiB", maxRequests, maxTotalBytes>>20)
 	default:
 		request, err = ParseRequest(body)
@@ -93,7 +96,7 @@ func (s *Server) record(body []byte) (request Request, reply Reply, id string, e
 		}
 		s.recording.Requests = append(s.recording.Requests, request)
 	}
-	return request, reply, fmt.Sprintf("%s_%d", s.Name, count), nil
+	return request, reply, fmt.Sprintf("%s_%d", s.Name, s.received), nil
 }
 
 // inConversation tells the conversation from titles, which offer no tools, and
