@@ -18,12 +18,10 @@ type Session struct {
 	t *testing.T
 }
 
-// NewSession starts with an empty home and workspace. It fails the test if no sandbox works.
+// NewSession starts with an empty home and workspace.
 func NewSession(t *testing.T, target probe.Target) *Session {
 	t.Helper()
-	prober, err := probe.New(t.Context(), os.Getenv)
-	must(t, err)
-	session, err := prober.NewSession(t.Context(), target)
+	session, err := Prober(t).NewSession(t.Context(), target)
 	must(t, err)
 	session.Scratch = t.TempDir()
 	s := &Session{Session: session, t: t}
