@@ -1,0 +1,103 @@
+// Package jsnav navigates minified JavaScript: from a text to the code around
+// it, from a name to its definition and its uses, and from an expression to its
+// constant value. It indexes a module only when something in it is asked for.
+package jsnav
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"sync"
+
+	"ccassay/internal/jsindex"
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+)
+
+// Resolver navigates one program. It is safe for concurrent use, and what it
+// returns points into the program's bytes unless stated otherwise.
+type Resolver struct {
+	Program *program.Program
+	modules []func() (*Module, error)
+	byName  map[string]int
+}
+
+// Module is an indexed module.
+type Module struct {
+	*jsindex.Index
+	Name     string
+	resolver *Resolver
+	top      func() *scope
+	mutex    sync.Mutex
+	scopes   map[int32]func() *scope // by the offset where a block or a function's parameters open
+}
+
+// New does no work until a module is needed.
+func New(p *program.Program) *Resolver {
+	r := &Resolver{Program: p, modules: make([]func() (*Module, error), len(p.Modules)), byName: make(map[string]int, len(p.Modules))}
+	for i, source := range p.Modules {
+		r.byName[source.Name] = i
+		r.modules[i] = sync.OnceValues(func() (*Module, error) {
+			index, err := jsindex.New(source.Source)
+			if err != nil {
+				return nil, fmt.Errorf("%s cannot be read as JavaScript: %w", path.Base(source.Name), err)
+			}
+			m := &Module{Index: index, Name: source.Name, resolver: r, scopes: map[int32]func() *scope{}}
+			m.top = sync.OnceValue(func() *scope { return m.readBlock(jsindex.Range{End: len(m.Source)}, true) })
+			return m, nil
+		})
+	}
+	return r
+}
+
+// Module indexes Program.Modules[i], once.
+func (r *Resolver) Module(i int) (*Module, error) { return r.modules[i]() }
+
+// imported returns the module that a specifier names, if the program holds it.
+func (m *Module) imported(specifier string) (*Module, bool) {
+	i, ok := m.resolver.byName[specifier]
+	if !ok {
+		if i, ok = m.resolver.byName[path.Join(path.Dir(m.Name), specifier)]; !ok {
+			return nil, false
+		}
+	}
+	module, err := m.resolver.Module(i)
+	return module, err == nil
+}
+
+// Find returns every occurrence of text, in code, literals and comments alike, in order.
+func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(text, nil) }
+
+// FindIf is Find for the occurrences that keep accepts, which spares indexing the modules of the rest.
+func (r *Resolver) FindIf(text string, keep func(source []byte, offset int) bool) ([]Node, error) {
+	found := make([][]Node, len(r.modules))
+	err := parallel.For(len(r.modules), func(i int) error {
+		source := r.Program.Modules[i].Source
+		for _, at := range occurrences(source, text) {
+			if keep != nil && !keep(source, at) {
+				continue
+			}
+			module, err := r.Module(i)
+			if err != nil {
+				return err
+			}
+			found[i] = append(found[i], module.Node(at, at+len(text)))
+		}
+		return nil
+	})
+	return slices.Concat(found...), err
+}
+
+func occurrences(source []byte, text string) []int {
+	var offsets []int
+	for at := 0; text != ""; at++ {
+		skipped := bytes.Index(source[at:], []byte(text))
+		if skipped < 0 {
+			break
+		}
+		at += skipped
+		offsets = append(offsets, at)
+	}
+	return offsets
+}

@@ -1,0 +1,211 @@
+package jsnav
+
+import (
+	"bytes"
+	"sync"
+
+	"ccassay/internal/jsindex"
+)
+
+// maxDepth bounds every recursion over a release's code.
+const maxDepth = 64
+
+// binding is one declared name.
+type binding struct {
+	name string
+	at   int32
+	kind Kind
+	// writes counts the values that the scope itself and its lazy initialisers assign.
+	writes int32
+	value  jsindex.Range
+	form   form
+	// key is the member of value that a pattern or an import takes.
+	key string
+	// reach, if not empty, limits a name declared by a for or a catch to that statement.
+	reach jsindex.Range
+	// shadowed is the same name's previous binding in the scope, plus one.
+	shadowed int32
+}
+
+// scope is the names that one block, parameter list or module declares.
+type scope struct {
+	extent   jsindex.Range
+	bindings []binding
+	latest   map[string]int32 // index in bindings, plus one
+	exports  map[string]export
+	// reexports holds the specifiers of export * from.
+	reexports []string
+}
+
+func (s *scope) declare(b binding) {
+	if s.latest == nil {
+		s.latest = map[string]int32{}
+	}
+	if !b.value.Empty() {
+		b.writes = 1
+	}
+	if earlier := s.find(b.name, int(b.at)); earlier != nil && earlier.reach == b.reach {
+		earlier.assign(b.value, b.key)
+		return
+	}
+	b.shadowed = s.latest[b.name]
+	s.bindings = append(s.bindings, b)
+	s.latest[b.name] = int32(len(s.bindings))
+}
+
+func (b *binding) assign(value jsindex.Range, key string) {
+	if !value.Empty() {
+		b.writes++
+		b.value, b.key = value, key
+	}
+}
+
+func (s *scope) find(name string, offset int) *binding {
+	var whole *binding
+	for i := s.latest[name]; i > 0; i = s.bindings[i-1].shadowed {
+		if b := &s.bindings[i-1]; b.reach.Empty() {
+			whole = b
+		} else if b.reach.Contains(offset) {
+			return b
+		}
+	}
+	return whole
+}
+
+// cached builds the scope that opens at an offset, once.
+func (m *Module) cached(open int32, build func() *scope) *scope {
+	m.mutex.Lock()
+	get, ok := m.scopes[open]
+	if !ok {
+		get = sync.OnceValue(build)
+		m.scopes[open] = get
+	}
+	m.mutex.Unlock()
+	return get()
+}
+
+// lookUp finds the binding that a name has at an offset.
+func (m *Module) lookUp(name string, offset int) (*scope, *binding) {
+	function, inFunction := m.FunctionAt(offset)
+	pair, inPair := m.Enclosing(offset)
+	for inFunction || inPair {
+		var s *scope
+		if inPair && (!inFunction || pair.Open >= function.Start) {
+			block, isBody := pair, inFunction && pair.Open == function.Body
+			if inPair = pair.Parent >= 0; inPair {
+				pair = m.Brackets[pair.Parent]
+			}
+			if m.Source[block.Open] != '{' || !isBody && m.IsObject(block) {
+				continue
+			}
+			s = m.cached(block.Open, func() *scope { return m.readBlock(m.Inside(block), isBody) })
+		} else {
+			f := function
+			s = m.cached(f.Params, func() *scope { return m.readParameters(f) })
+			function, inFunction = m.Outer(f)
+		}
+		if b := s.find(name, offset); b != nil {
+			return s, b
+		}
+	}
+	return m.top(), m.top().find(name, offset)
+}
+
+func (m *Module) readParameters(f jsindex.Function) *scope {
+	s := &scope{extent: f.Range()}
+	m.eachTarget(m.Step(int(f.Params)), 0, func(name jsindex.Token, _ string) {
+		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Parameter})
+	})
+	// Only a function expression's own name is private to it.
+	if name, ok := m.Index.Name(f); ok && f.Kind == jsindex.Keyword && name.Start > int(f.Start) && !m.startsStatement(int(f.Start)) && s.latest[name.Text] == 0 {
+		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: f.Range()})
+	}
+	return s
+}
+
+// eachTarget visits the names that a name, pattern or parameter list binds. The
+// key is given only for a direct member of an object pattern with no default.
+func (m *Module) eachTarget(target jsindex.Token, depth int, visit func(name jsindex.Token, key string)) {
+	if target.Text == "..." {
+		target = m.Step(target.End)
+	}
+	if target.Kind == jsindex.Word {
+		visit(target, "")
+	}
+	if target.Kind != jsindex.Open || depth > maxDepth {
+		return
+	}
+	pair, _ := m.Pair(target.Start)
+	if target.Text != "{" {
+		for _, part := range m.Split(pair) {
+			m.eachTarget(m.Step(part.Start), depth+1, visit)
+		}
+		return
+	}
+	for _, member := range m.Members(pair) {
+		if inner := m.Step(member.Value.Start); depth == 0 && inner.Kind == jsindex.Word && inner.End == member.Value.End {
+			visit(inner, member.Key)
+		} else {
+			m.eachTarget(inner, depth+1, visit)
+		}
+	}
+}
+
+// startsStatement reports whether a function or class at offset is a declaration.
+func (m *Module) startsStatement(offset int) bool {
+	before := m.Previous(offset)
+	switch before.Text {
+	case "", ";", "{", "}", "export", "default":
+		return true
+	}
+	return before.Kind != jsindex.Operator && before.Kind != jsindex.Open && bytes.IndexByte(m.Source[before.End:offset], '\n') >= 0
+}
+
+// statementEnd returns the end of the statement that starts at the next token.
+func (m *Module) statementEnd(offset, depth int) int {
+	token := m.Step(offset)
+	if depth > maxDepth {
+		return token.End
+	}
+	switch token.Text {
+	case "{":
+		return token.End
+	case "if", "for", "while", "switch", "with", "catch":
+		head := m.Step(token.End)
+		if head.Text == "await" {
+			head = m.Step(head.End)
+		}
+		end := head.End
+		if head.Text == "(" {
+			end = m.statementEnd(end, depth+1)
+		}
+		return m.clausesEnd(token.Text, end, depth)
+	case "try", "do", "else", "finally":
+		return m.clausesEnd(token.Text, m.statementEnd(token.End, depth+1), depth)
+	}
+	for end := offset; ; end = token.End {
+		end = m.ExpressionEnd(end)
+		if token = m.Next(end); token.Text == ";" {
+			return token.End
+		} else if token.Text != "," {
+			return end
+		}
+	}
+}
+
+// clausesEnd takes in the clause that continues a statement, such as the else of an if.
+func (m *Module) clausesEnd(keyword string, end, depth int) int {
+	switch keyword + " " + m.Next(end).Text {
+	case "if else", "try catch", "try finally", "catch finally", "do while":
+		return m.statementEnd(end, depth+1)
+	}
+	return end
+}
+
+// Statement returns the statement that follows the node.
+func (n Node) Statement() Node {
+	if !n.Found() {
+		return Node{}
+	}
+	return n.Module.Node(n.Module.Next(n.End).Start, n.Module.statementEnd(n.End, 0))
+}
