@@ -1,0 +1,213 @@
+package transcript
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
+)
+
+// DiffCause says why a file differs from what a resume remembers of it.
+type DiffCause string
+
+// The causes. Only a change from outside is news to the model.
+const (
+	OwnEdits       DiffCause = "own-edits"
+	AlreadyTold    DiffCause = "own-edits-and-reported-change"
+	Whitespace     DiffCause = "whitespace"
+	FailedCall     DiffCause = "failed-call"
+	Unconfirmed    DiffCause = "own-edits-unconfirmed"
+	ChangedOutside DiffCause = "changed-outside"
+)
+
+// largestRead is the size past which Claude Code's Read refuses a file, so that no diff is made.
+const largestRead = 256 << 10
+
+// difference is the outcome of comparing a record with the disk. No cause means no diff.
+type difference struct {
+	cause DiffCause
+	edits int
+	// modified is when the file last changed, in Unix milliseconds.
+	modified int64
+}
+
+// disk compares a transcript's records with the files that they describe.
+type disk struct {
+	transcript   io.ReaderAt
+	home, folder string
+	line         []byte
+}
+
+func (d *disk) resolve(path string) string {
+	path = strings.TrimSpace(path)
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(d.home, rest)
+	} else if !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") && !strings.Contains(path, `:\`) {
+		path = filepath.Join(d.folder, path)
+	}
+	return norm.NFC.String(filepath.Clean(path))
+}
+
+// compare judges the file behind a record, given the conversation's later edits and the time of its last turn.
+func (d *disk) compare(path string, record *exchange, edits []*exchange, lastTurn int64) (difference, error) {
+	found := difference{edits: len(edits)}
+	var lastEdit int64
+	for _, edit := range edits {
+		lastEdit = max(lastEdit, edit.time)
+	}
+	current, modified, err := readIfNewer(path, record.time)
+	if err != nil && len(edits) > 0 && !d.deleted(err) {
+		found.cause, found.modified = Unconfirmed, lastEdit
+	}
+	if current == nil {
+		return found, nil
+	}
+	found.modified = modified
+	remembered, err := d.remembered(record)
+	if err != nil || remembered == *current {
+		return found, err
+	}
+	expected, err := d.replay(remembered, edits)
+	switch {
+	case sameText(remembered, *current):
+		found.cause = Whitespace
+	case record.failed:
+		found.cause = FailedCall
+	case len(edits) > 0 && (modified <= lastEdit || sameText(expected, *current)):
+		found.cause = OwnEdits
+	case len(edits) > 0 && modified < lastTurn:
+		found.cause = AlreadyTold
+	default:
+		found.cause = ChangedOutside
+	}
+	return found, err
+}
+
+// deleted tells a file that is gone from one whose whole project is on another machine, or out of reach.
+func (d *disk) deleted(err error) bool {
+	_, folderErr := os.Stat(d.folder)
+	return errors.Is(err, fs.ErrNotExist) && folderErr == nil
+}
+
+// readIfNewer returns no text for a file that a resume would not diff.
+func readIfNewer(path string, since int64) (text *string, modified int64, err error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largestRead || info.ModTime().UnixMilli() <= since {
+		return nil, 0, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.NewSectionReader(file, 0, info.Size()))
+	if err != nil {
+		return nil, 0, err
+	}
+	return new(unixLines(strings.TrimPrefix(string(content), "\uFEFF"))), info.ModTime().UnixMilli(), nil
+}
+
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+func sameText(a, b string) bool {
+	return strings.TrimSpace(unixLines(a)) == strings.TrimSpace(unixLines(b))
+}
+
+// field reads one value from the row at offset.
+func (d *disk) field(offset int64, path string) (value gjson.Result, err error) {
+	d.line, err = readLine(d.transcript, offset, d.line)
+	return gjson.GetBytes(d.line, path), err
+}
+
+func blockField(index uint16, name string) string {
+	return "message.content." + strconv.Itoa(int(index)) + "." + name
+}
+
+// remembered is the text that the rebuild takes from a record.
+func (d *disk) remembered(record *exchange) (string, error) {
+	if record.tool == writeTool {
+		content, err := d.field(record.callOffset, blockField(record.callIndex, "input.content"))
+		return content.Str, err
+	}
+	result, err := d.field(record.resultOffset, blockField(record.resultIndex, "content"))
+	var text strings.Builder
+	for line := range strings.Lines(withoutReminders(result.Str)) {
+		text.WriteString(withoutLineNumber(line))
+	}
+	return strings.TrimSpace(text.String()), err
+}
+
+func withoutReminders(text string) string {
+	var kept strings.Builder
+	for {
+		before, rest, _ := strings.Cut(text, "<system-reminder>")
+		_, after, closed := strings.Cut(rest, "</system-reminder>")
+		if !closed {
+			return kept.String() + text
+		}
+		kept.WriteString(before)
+		text = after
+	}
+}
+
+func withoutLineNumber(line string) string {
+	numbered := strings.TrimLeft(line, " ")
+	if rest := strings.TrimLeft(numbered, "0123456789"); rest != numbered {
+		for _, separator := range [...]string{"→", "\t"} {
+			if text, ok := strings.CutPrefix(rest, separator); ok {
+				return text
+			}
+		}
+	}
+	return line
+}
+
+// replay returns the file as the conversation's edits left it. It starts from
+// the latest whole copy that the transcript has.
+func (d *disk) replay(text string, edits []*exchange) (string, error) {
+	var inputs []gjson.Result
+	for _, edit := range slices.Backward(edits) {
+		input, err := d.field(edit.callOffset, blockField(edit.callIndex, "input"))
+		if err != nil {
+			return "", err
+		}
+		if edit.tool == writeTool {
+			text = input.Get("content").Str
+			break
+		}
+		inputs = append(inputs, input)
+		original, err := d.field(edit.resultOffset, "toolUseResult.originalFile")
+		if err != nil {
+			return "", err
+		}
+		if original.Str != "" {
+			text = original.Str
+			break
+		}
+	}
+	text = unixLines(text)
+	for _, input := range slices.Backward(inputs) {
+		for _, step := range append(input.Get("edits").Array(), input) {
+			text = applyEdit(text, step)
+		}
+	}
+	return text, nil
+}
+
+func applyEdit(text string, step gjson.Result) string {
+	old, replacement, times := unixLines(step.Get("old_string").Str), step.Get("new_string").Str, 1
+	if step.Get("replace_all").Bool() && old != "" {
+		times = strings.Count(text, old)
+	}
+	if len(text)+times*(len(replacement)-len(old)) > 2*largestRead {
+		return text // no file that is diffed can equal the outcome
+	}
+	return strings.Replace(text, old, replacement, times)
+}

@@ -1,0 +1,169 @@
+package transcript
+
+import (
+	"bytes"
+	"hash/maphash"
+	"time"
+)
+
+// id stands for an identifier in a transcript. 0 means that there is none.
+type id uint64
+
+type rowKind uint8
+
+const (
+	otherRow rowKind = iota
+	lastPromptRow
+	// The kinds from here on are the ones that form the conversation's tree.
+	userRow
+	assistantRow
+	auxiliaryRow
+)
+
+// row is what is needed of one line. Its slices point into the line.
+type row struct {
+	offset int64
+	// line counts from 1 once the row has been handed on.
+	line int32
+	kind rowKind
+
+	sidechain, meta, boundary, resumeHook bool
+
+	uuid, parent, logicalParent, session id
+	// keptHead and keptTail bound the messages that a compaction kept.
+	keptHead, keptTail id
+
+	// stamp is the timestamp as written, and stampAt its place in the line.
+	stamp   []byte
+	stampAt int
+	// time is in Unix milliseconds, or 0.
+	time         int64
+	version, cwd []byte
+	placeholders int
+	blocks       []block
+	reply
+}
+
+// rowParser reads lines into rows, whose blocks share one array.
+type rowParser struct {
+	cursor
+	seed   maphash.Seed
+	blocks []block
+}
+
+// parse reports whether the line is one JSON object.
+func (p *rowParser) parse(line []byte, r *row) bool {
+	p.cursor = cursor{text: line}
+	if p.peek() != '{' {
+		return false
+	}
+	p.members(r, false)
+	p.peek()
+	return !p.bad && p.at == len(line)
+}
+
+func (p *rowParser) members(r *row, nested bool) {
+	for more := p.enter('{'); more; more = p.next('}') {
+		switch string(p.key()) {
+		case "type":
+			r.kind = kindOf(p.str())
+		case "uuid":
+			r.uuid = p.id()
+		case "parentUuid":
+			r.parent = p.id()
+		case "logicalParentUuid":
+			r.logicalParent = p.id()
+		case "sessionId":
+			r.session = p.id()
+		case "requestId":
+			r.request = p.id()
+		case "isSidechain":
+			r.sidechain = p.isTrue()
+		case "isMeta":
+			r.meta = p.isTrue()
+		case "subtype":
+			r.boundary = string(p.str()) == "compact_boundary"
+		case "version":
+			r.version = p.str()
+		case "cwd":
+			r.cwd = p.str()
+		case "timestamp":
+			r.stamp = p.raw()
+			r.stampAt, r.time = p.at-len(r.stamp), parseStamp(r.stamp)
+		case "message":
+			p.message(r)
+		case "compactMetadata":
+			p.compactMetadata(r)
+		case "data", "attachment":
+			p.payload(r, nested)
+		default:
+			p.skip()
+		}
+	}
+}
+
+func kindOf(name []byte) rowKind {
+	switch string(name) {
+	case "user":
+		return userRow
+	case "assistant":
+		return assistantRow
+	case "attachment", "system", "progress":
+		return auxiliaryRow
+	case "last-prompt":
+		return lastPromptRow
+	}
+	return otherRow
+}
+
+func (p *rowParser) id() id { return hashID(p.seed, p.str()) }
+
+func hashID(seed maphash.Seed, name []byte) id {
+	if len(name) == 0 {
+		return 0
+	}
+	return id(maphash.Bytes(seed, name) | 1)
+}
+
+func parseStamp(stamp []byte) int64 {
+	var moment time.Time
+	if !bytes.HasPrefix(stamp, []byte{'"'}) || moment.UnmarshalJSON(stamp) != nil {
+		return 0
+	}
+	return moment.UnixMilli()
+}
+
+func (p *rowParser) compactMetadata(r *row) {
+	for more := p.enter('{'); more; more = p.next('}') {
+		if string(p.key()) != "preservedSegment" {
+			p.skip()
+			continue
+		}
+		for more := p.enter('{'); more; more = p.next('}') {
+			switch string(p.key()) {
+			case "headUuid":
+				r.keptHead = p.id()
+			case "tailUuid":
+				r.keptTail = p.id()
+			default:
+				p.skip()
+			}
+		}
+	}
+}
+
+// payload reads an attachment, or the data of a progress row, which may relay a subagent's row.
+func (p *rowParser) payload(r *row, nested bool) {
+	for more := p.enter('{'); more; more = p.next('}') {
+		switch key := p.key(); {
+		case string(key) == "hookName":
+			r.resumeHook = string(p.str()) == "SessionStart:resume"
+		case string(key) == "message" && !nested:
+			var relayed row
+			p.members(&relayed, true)
+			r.reply = relayed.reply
+		default:
+			p.skip()
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"ccassay/internal/program"
+	"ccassay/internal/transcript"
+)
+
+// findingsShown is how many findings of one kind an inspection lists by default.
+const findingsShown = 50
+
+// InspectionLayout lays out an inspection, alone or inside a larger report.
+type InspectionLayout struct {
+	// Level is that of the title.
+	Level int
+	// All lists every finding.
+	All bool
+}
+
+// Document lays out an inspection.
+func (l InspectionLayout) Document(in *transcript.Inspection) Document {
+	title := Plural(len(in.Conversations), "conversation")
+	if len(in.Conversations) == 1 {
+		title = "Conversation " + in.Conversations[0].Name
+	}
+	document := Document{Heading{Level: l.Level, Text: title}, Table{Numeric: true, Rows: [][]Span{
+		{Say("Responses"), tokenCount(int64(in.Responses))},
+		{Say("Input tokens"), tokenCount(in.Tokens.Input)},
+		{Say("Output tokens"), tokenCount(in.Tokens.Output)},
+		{Say("Cache writes"), tokenCount(in.Tokens.CacheCreation)},
+		{Say("Cache reads"), tokenCount(in.Tokens.CacheRead)},
+	}}}
+	if len(in.Versions) > 0 {
+		versions := Table{Numeric: true, Header: []string{"Version", "Rows", "Responses", "Cache rebuilds", "Tokens rewritten", "Cost"}}
+		for _, v := range in.Versions {
+			versions.Rows = append(versions.Rows, append([]Span{Quote(v.Version), tokenCount(int64(v.Rows)), tokenCount(int64(v.Responses))}, rebuildTotal(v.RebuildTotal)...))
+		}
+		document = append(document, versions)
+	}
+	return slices.Concat(document, l.rebuilds(in), l.reinjected(in), l.damage(in))
+}
+
+func tokenCount(n int64) Span { return Say(humanize.Comma(n)) }
+
+func tokenCost(cost float64) Span { return tokenCount(int64(math.Round(cost))) }
+
+func rebuildTotal(total transcript.RebuildTotal) []Span {
+	return []Span{tokenCount(int64(total.Rebuilds)), tokenCount(total.Tokens), tokenCost(total.Cost)}
+}
+
+// inConversation is a finding, and the conversation that it is in.
+type inConversation[T any] struct {
+	conversation int
+	finding      *T
+}
+
+func gatherFindings[T any](in *transcript.Inspection, of func(*transcript.Conversation) []T) (all []inConversation[T]) {
+	for i := range in.Conversations {
+		findings := of(&in.Conversations[i])
+		for j := range findings {
+			all = append(all, inConversation[T]{i, &findings[j]})
+		}
+	}
+	return all
+}
+
+// findingsTable lists findings, with a column for the conversation if there are several.
+func findingsTable[T any](l InspectionLayout, in *transcript.Inspection, all []inConversation[T], header []string, cells func(*T) []Span) Document {
+	shown, table := all, Table{Header: header}
+	if !l.All {
+		shown = all[:min(len(all), findingsShown)]
+	}
+	if len(in.Conversations) > 1 {
+		table.Header = append([]string{"Conversation"}, header...)
+	}
+	for _, item := range shown {
+		row := cells(item.finding)
+		if len(in.Conversations) > 1 {
+			row = append([]Span{Quote(strings.TrimSuffix(in.Conversations[item.conversation].Name, ".jsonl"))}, row...)
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	if len(shown) == len(all) {
+		return Document{table}
+	}
+	return Document{table, Paragraph{Say(fmt.Sprintf("%d more; ", len(all)-len(shown))), Quote("ccassay transcript inspect --all"), Say(" lists them.")}}
+}
+
+func (l InspectionLayout) section(title string) Document {
+	return Document{Heading{Level: l.Level + 1, Text: title}}
+}
+
+func (l InspectionLayout) rebuilds(in *transcript.Inspection) Document {
+	all := gatherFindings(in, func(c *transcript.Conversation) []transcript.CacheRebuild { return c.Rebuilds })
+	if len(all) == 0 {
+		return l.section("No cache rebuilds")
+	}
+	if len(all) > findingsShown && !l.All {
+		slices.SortFunc(all, func(a, b inConversation[transcript.CacheRebuild]) int {
+			return cmp.Or(cmp.Compare(b.finding.Cost, a.finding.Cost), a.conversation-b.conversation, a.finding.Line-b.finding.Line)
+		})
+	}
+	causes := Table{Numeric: true, Header: []string{"Cause", "Rebuilds", "Tokens rewritten", "Cost"}}
+	for _, total := range in.Causes {
+		causes.Rows = append(causes.Rows, append([]Span{rebuildCause(total.Cause, total.Basis)}, rebuildTotal(total.RebuildTotal)...))
+	}
+	header := []string{"Line", "Time (UTC)", "Version", "Rewritten", "Price", "Cost", "Cause"}
+	return slices.Concat(l.section(Plural(len(all), "cache rebuild")), Document{causes},
+		findingsTable(l, in, all, header, func(r *transcript.CacheRebuild) []Span {
+			when := transcript.UnknownLabel
+			if !r.Time.IsZero() {
+				when = r.Time.Format(time.DateTime)
+			}
+			return []Span{Say(strconv.Itoa(r.Line)), Say(when), Quote(r.Version), tokenCount(r.Tokens), Say(fmt.Sprintf("%gx", r.Price)), tokenCost(r.Cost), rebuildCause(r.Cause, r.Basis)}
+		}),
+		Document{Paragraph{Say("Price and cost are in multiples of the price of one input token. A cache hit costs 0.1x.")}})
+}
+
+func rebuildCause(cause, basis string) Span {
+	if basis != "recorded" {
+		cause = strings.ReplaceAll(cause, "_", " ")
+	}
+	return Say(cause + " (" + basis + ")")
+}
+
+func (l InspectionLayout) reinjected(in *transcript.Inspection) Document {
+	all := gatherFindings(in, func(c *transcript.Conversation) []transcript.Reinjection { return c.Reinjected })
+	if len(all) == 0 {
+		return l.section("No file would be re-injected on resume")
+	}
+	return slices.Concat(l.section(Plural(len(all), "file")+" would be re-injected on resume"),
+		findingsTable(l, in, all, []string{"File", "Why"}, func(r *transcript.Reinjection) []Span { return []Span{Quote(r.File), reinjectionReason(*r)} }),
+		Document{Paragraph{
+			Say("This holds for a release that "), Quote("ccassay check"), Say(" finds affected by " + program.CheckReadStateRebuild + ". "),
+			Quote("ccassay transcript repair"), Say(" stops the false reports."),
+		}})
+}
+
+func reinjectionReason(r transcript.Reinjection) Span {
+	edits := "false: " + Plural(r.Edits, "own edit") + " since its " + r.Tool
+	switch r.Cause {
+	case transcript.OwnEdits:
+		return Span{Text: edits, Style: Bad}
+	case transcript.AlreadyTold:
+		return Span{Text: edits + ", and a change reported before", Style: Bad}
+	case transcript.Unconfirmed:
+		return Span{Text: "probably " + edits + " (the file cannot be read here)", Style: Unsure}
+	case transcript.Whitespace:
+		return Span{Text: "false: only white space differs from its " + r.Tool, Style: Bad}
+	case transcript.FailedCall:
+		return Span{Text: "false: compared with a " + r.Tool + " that failed", Style: Bad}
+	}
+	return Say("real: changed by something else since its " + r.Tool)
+}
+
+func (l InspectionLayout) damage(in *transcript.Inspection) Document {
+	type problem struct {
+		line int
+		text string
+	}
+	all := gatherFindings(in, func(c *transcript.Conversation) (problems []problem) {
+		if c.Placeholders.Count > 0 {
+			problems = append(problems, problem{c.Placeholders.FirstLine, "cch=00000 in conversation text, " + Plural(c.Placeholders.Count, "time") + " from here on"})
+		}
+		if c.Unreadable.Count > 0 {
+			problems = append(problems, problem{c.Unreadable.FirstLine, Plural(c.Unreadable.Count, "unreadable line") + " from here on: cut short, or not a JSON object"})
+		}
+		for _, link := range c.BrokenLinks {
+			problems = append(problems, problem{link.Line, "broken link: " + link.Field + " names a row that is not in the file"})
+		}
+		return problems
+	})
+	if len(all) == 0 {
+		return l.section("No broken links, unreadable lines or cch placeholders")
+	}
+	return append(l.section("Other findings"), findingsTable(l, in, all, []string{"Line", "Finding"}, func(p *problem) []Span {
+		return []Span{Say(strconv.Itoa(p.line)), Say(p.text)}
+	})...)
+}
