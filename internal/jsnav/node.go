@@ -228,3 +228,6 @@ func (m *Module) expressionAt(offset int) Node {
 	start := m.Next(offset).Start
 	return m.Node(start, m.ExpressionEnd(start))
 }
+
+// IsModule reports whether the node stands for a module's exports.
+func (n Node) IsModule() bool { return n.form != expression }
