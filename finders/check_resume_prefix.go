@@ -1,0 +1,54 @@
+package finders
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccassay/internal/program"
+)
+
+func resumePrefixCheck() Check {
+	return Check{
+		ID:         program.CheckResumePrefix,
+		Fault:      "The attachments that open a conversation, such as the skill listing, are sent in its first message but are not all saved in the transcript. A resumed conversation then starts with different text.",
+		Who:        "Everyone who resumes a conversation, in the CLI (--resume, --continue) or the SDK, with an API key or OAuth, on any upstream.",
+		Cost:       "The cached prefix ends at the first message, so each resume writes the whole history to the cache again: 1.25 or 2 times the input price instead of 0.1.",
+		Workaround: "Move to a release that is clear. Until then, keep one process alive instead of resuming, or set CLAUDE_CODE_DISABLE_ATTACHMENTS=1, which also drops file mentions and the skill listing.",
+		read:       readResumePrefix,
+		traces:     []string{"skill_listing", "CLAUDE_CODE_DISABLE_ATTACHMENTS"},
+	}
+}
+
+func readResumePrefix(in *Inspection, d *draft) error {
+	rule, err := in.saving()
+	if err != nil {
+		return err
+	}
+	d.cite("decides what is saved", rule.predicate.Node)
+	d.add(program.BoolFact("saved_by_default", rule.byDefault))
+	if !rule.byDefault {
+		d.add(program.ListFact("saved", rule.exceptions))
+		d.conclude(program.Affected, "Attachments are not saved, so a resumed conversation opens differently.")
+		if len(rule.exceptions) > 0 {
+			d.Reason = "Only the listed kinds of attachment are saved, so a conversation that opened with another kind resumes differently."
+		}
+		return nil
+	}
+	d.add(program.ListFact("not_saved", rule.exceptions))
+	if len(rule.exceptions) == 0 {
+		d.conclude(program.Clear, "Every kind of attachment is saved.")
+		return nil
+	}
+	collector, err := in.collector()
+	if err != nil {
+		return err
+	}
+	opening := slices.IndexFunc(rule.exceptions, func(dropped string) bool { return collector.registrations[dropped].Found() })
+	if opening < 0 {
+		return fmt.Errorf("%s is not saved, and may or may not open a conversation", strings.Join(rule.exceptions, ", "))
+	}
+	d.cite("adds it to a turn", collector.registrations[rule.exceptions[opening]].Node)
+	d.conclude(program.Affected, rule.exceptions[opening]+" can open a conversation but is not saved.")
+	return nil
+}

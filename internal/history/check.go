@@ -1,0 +1,150 @@
+package history
+
+import (
+	"slices"
+
+	"ccassay/finders"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+)
+
+// Checked is what the checks found in one release. It holds no reference to the release's bytes.
+type Checked struct {
+	Release  program.Identity
+	Findings []program.Finding
+	// Header is nil unless it was asked for.
+	Header *finders.HeaderFacts
+}
+
+// RunChecks runs checks on the resolver's program, and describes its billing header if asked to.
+func RunChecks(code *jsnav.Resolver, checks []finders.Check, withHeader bool) (Checked, error) {
+	inspection := finders.Inspect(code)
+	checked := Checked{Release: code.Program.Identity}
+	err := parallel.Do(
+		func() (err error) {
+			checked.Findings, err = inspection.Findings(checks)
+			return err
+		},
+		func() error {
+			if !withHeader {
+				return nil
+			}
+			header, err := inspection.HeaderFacts()
+			checked.Header = &header
+			return err
+		},
+	)
+	return checked, err
+}
+
+// Outcome sums up a set of findings.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeFine         Outcome = "fine"
+	OutcomeAffected     Outcome = "affected"  // without a baseline
+	OutcomeRegressed    Outcome = "regressed" // with one
+	OutcomeInconclusive Outcome = "inconclusive"
+)
+
+// Trend is how a verdict relates to the baseline's.
+type Trend string
+
+// The trends.
+const (
+	TrendSame    Trend = "same"
+	TrendBetter  Trend = "better"
+	TrendWorse   Trend = "worse"
+	TrendUnknown Trend = "unknown"
+)
+
+// VerdictChange sets one finding beside the baseline's for the same check.
+type VerdictChange struct {
+	Check    string          `json:"check"`
+	Release  string          `json:"release"`
+	Platform string          `json:"platform"`
+	Method   program.Method  `json:"method"`
+	Before   program.Verdict `json:"before"`
+	After    program.Verdict `json:"after"`
+	Trend    Trend           `json:"trend"`
+}
+
+// Baseline is the release that the others are held against.
+type Baseline struct {
+	Release  program.Identity              `json:"release"`
+	Findings program.List[program.Finding] `json:"findings"`
+	Changes  program.List[VerdictChange]   `json:"changes"`
+}
+
+// CheckResult is the result of check.
+type CheckResult struct {
+	Releases program.List[program.Identity]    `json:"releases"`
+	Outcome  Outcome                           `json:"outcome"`
+	Findings program.List[program.Finding]     `json:"findings"`
+	Headers  program.List[finders.HeaderFacts] `json:"headers"`
+	Baseline *Baseline                         `json:"baseline,omitempty"`
+	// Checked holds the same findings and headers by release.
+	Checked []Checked `json:"-"`
+}
+
+// Judge sums up findings, against a baseline unless that is nil. A fault that
+// is certain outranks a verdict that is not.
+func Judge(releases []Checked, baseline *Checked) CheckResult {
+	result := CheckResult{Outcome: OutcomeFine, Checked: releases}
+	for _, checked := range releases {
+		result.Releases = append(result.Releases, checked.Release)
+		result.Findings = append(result.Findings, checked.Findings...)
+		if checked.Header != nil {
+			result.Headers = append(result.Headers, *checked.Header)
+		}
+	}
+	if baseline == nil {
+		if hasVerdict(result.Findings, program.Affected) {
+			result.Outcome = OutcomeAffected
+		} else if hasVerdict(result.Findings, program.Unknown) {
+			result.Outcome = OutcomeInconclusive
+		}
+		return result
+	}
+	result.Baseline = &Baseline{Release: baseline.Release, Findings: baseline.Findings}
+	for _, finding := range result.Findings {
+		change := baseline.changeTo(finding)
+		result.Baseline.Changes = append(result.Baseline.Changes, change)
+		if change.Trend == TrendWorse {
+			result.Outcome = OutcomeRegressed
+		} else if change.Trend == TrendUnknown && change.After != program.Clear && result.Outcome == OutcomeFine {
+			result.Outcome = OutcomeInconclusive
+		}
+	}
+	return result
+}
+
+func hasVerdict(findings []program.Finding, verdict program.Verdict) bool {
+	return slices.ContainsFunc(findings, func(f program.Finding) bool { return f.Verdict == verdict })
+}
+
+func (c Checked) changeTo(after program.Finding) VerdictChange {
+	change := VerdictChange{Check: after.Check, Release: after.Release, Platform: after.Platform, Method: after.Method, Before: program.Unknown, After: after.Verdict}
+	if i := slices.IndexFunc(c.Findings, func(f program.Finding) bool { return f.Check == after.Check && f.Method == after.Method }); i >= 0 {
+		change.Before = c.Findings[i].Verdict
+	}
+	switch {
+	case change.Before == program.Unknown || change.After == program.Unknown:
+		change.Trend = TrendUnknown
+	case change.Before == change.After:
+		change.Trend = TrendSame
+	case change.After == program.Affected:
+		change.Trend = TrendWorse
+	default:
+		change.Trend = TrendBetter
+	}
+	return change
+}
+
+// Explanation is the result of check --explain.
+type Explanation struct {
+	Releases program.List[program.Identity] `json:"releases"`
+	Checks   program.List[finders.Check]    `json:"checks"`
+}
