@@ -53,14 +53,14 @@ func (r savingRule) saves(attachmentType string) bool {
 // an attachment and whether the user is an employee, and tries it on samples.
 func (in *Inspection) findSavingRule() (savingRule, error) {
 	const reach = 2000
-	anchors, err := in.stringLiterals("ant", reach, "attachment")
+	anchors, err := in.stringLiterals("attachment", reach, `"ant"`)
 	if err != nil {
 		return savingRule{}, err
 	}
 	var rules []savingRule
 	for _, anchor := range anchors {
 		predicate, ok := anchor.Enclosing()
-		if !ok || !hasString(predicate.Node, "attachment") || !acceptsConversation(predicate) {
+		if !ok || !hasString(predicate.Node, "ant") || len(rules) > 0 && rules[len(rules)-1].predicate == predicate || !acceptsConversation(predicate) {
 			continue
 		}
 		rule, err := readSavingRule(predicate)

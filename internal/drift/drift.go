@@ -101,12 +101,8 @@ func predict(code *jsnav.Resolver, both func(predictor) (fresh, resumed Conversa
 	result := Result{Releases: program.List[program.Identity]{code.Program.Identity}, Basis: Unknown, Cost: Cost}
 	inspection := finders.Inspect(code)
 	hashing, err := inspection.Hashing()
-	switch {
-	case errors.Is(err, parallel.ErrFileChanged):
-		return Result{}, err
-	case err != nil:
-		result.Reason = "Could not tell: " + err.Error() + "."
-		return result, nil
+	if err != nil {
+		return result.unknown(err)
 	}
 	result.Basis, result.HeaderSent, result.Recipe, result.Evidence = Read, &hashing.Sent, hashing.Recipe, hashing.Evidence
 	if hashing.Inferred {
@@ -130,6 +126,15 @@ func predict(code *jsnav.Resolver, both func(predictor) (fresh, resumed Conversa
 		result.Reason += " This is inferred: the build has no source, so the known recipe and choice of message were assumed."
 	}
 	return result, nil
+}
+
+// unknown makes an answer of any error but that of an unreadable file.
+func (r Result) unknown(cause error) (Result, error) {
+	if errors.Is(cause, parallel.ErrFileChanged) {
+		return Result{}, cause
+	}
+	r.Reason = "Could not tell: " + cause.Error() + "."
+	return r, nil
 }
 
 func explain(fresh, resumed Conversation) (drifts *bool, reason string) {

@@ -65,7 +65,7 @@ func (x *Index) Name(f Function) (Token, bool) {
 }
 
 func (x *Index) findFunctions() []Function {
-	functions := x.findArrows()
+	functions := make([]Function, 0, len(x.arrows))
 	for _, pair := range x.Brackets {
 		if x.Source[pair.Open] != '(' {
 			continue
@@ -79,7 +79,7 @@ func (x *Index) findFunctions() []Function {
 			functions = append(functions, Function{Start: int32(start), End: body.Close + 1, Params: pair.Open, Body: body.Open, Kind: kind})
 		}
 	}
-	slices.SortFunc(functions, func(a, b Function) int { return cmp.Compare(a.Start, b.Start) })
+	functions = mergeByStart(functions, x.findArrows())
 	for i := range functions {
 		parent := int32(i) - 1
 		for parent >= 0 && functions[parent].End <= functions[i].Start {
@@ -90,9 +90,24 @@ func (x *Index) findFunctions() []Function {
 	return functions
 }
 
+// mergeByStart sorts each list apart, because each is almost in order already.
+func mergeByStart(a, b []Function) []Function {
+	byStart := func(f, g Function) int { return cmp.Compare(f.Start, g.Start) }
+	slices.SortStableFunc(a, byStart)
+	slices.SortStableFunc(b, byStart)
+	merged := make([]Function, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Start < a[0].Start {
+			a, b = b, a
+		}
+		merged, a = append(merged, a[0]), a[1:]
+	}
+	return append(append(merged, a...), b...)
+}
+
 // findArrows goes backwards, so that the arrows in a body are known before the body is read.
 func (x *Index) findArrows() []Function {
-	arrows := make([]Function, len(x.arrows), 2*len(x.arrows))
+	arrows := make([]Function, len(x.arrows))
 	knownEnd := func(at int) int {
 		if i, found := slices.BinarySearch(x.arrows, int32(at)); found {
 			return int(arrows[i].End)

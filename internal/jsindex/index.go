@@ -17,8 +17,12 @@ type Index struct {
 
 	comments  []Literal
 	arrows    []int32 // where each => starts
+	pages     []int32 // how many pairs open before each page of the source
 	functions func() []Function
 }
+
+// pageBits makes a page hold about eight pairs.
+const pageBits = 7
 
 // Range is the bytes from Start up to End.
 type Range struct{ Start, End int }
@@ -56,6 +60,13 @@ func New(source []byte) (*Index, error) {
 	if err := x.skim(); err != nil {
 		return nil, err
 	}
+	x.pages = make([]int32, len(source)>>pageBits+2)
+	for _, pair := range x.Brackets {
+		x.pages[pair.Open>>pageBits+1]++
+	}
+	for page := 1; page < len(x.pages); page++ {
+		x.pages[page] += x.pages[page-1]
+	}
 	x.functions = sync.OnceValue(x.findFunctions)
 	return x, nil
 }
@@ -74,6 +85,9 @@ func (x *Index) Inside(b Bracket) Range {
 // bracketsBefore counts the pairs that open before offset.
 func (x *Index) bracketsBefore(offset int) int {
 	low, high := 0, len(x.Brackets)
+	if page := offset >> pageBits; page >= 0 && page+1 < len(x.pages) {
+		low, high = int(x.pages[page]), int(x.pages[page+1])
+	}
 	for low < high {
 		if middle := int(uint(low+high) >> 1); int(x.Brackets[middle].Open) < offset {
 			low = middle + 1

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"ccassay/internal/jsindex"
@@ -74,7 +75,7 @@ func (r *Resolver) FindIf(text string, keep func(source []byte, offset int) bool
 	found := make([][]Node, len(r.modules))
 	err := parallel.For(len(r.modules), func(i int) error {
 		source := r.Program.Modules[i].Source
-		for _, at := range occurrences(source, text) {
+		for _, at := range Occurrences(source, text) {
 			if keep != nil && !keep(source, at) {
 				continue
 			}
@@ -89,15 +90,30 @@ func (r *Resolver) FindIf(text string, keep func(source []byte, offset int) bool
 	return slices.Concat(found...), err
 }
 
-func occurrences(source []byte, text string) []int {
-	var offsets []int
-	for at := 0; text != ""; at++ {
-		skipped := bytes.Index(source[at:], []byte(text))
-		if skipped < 0 {
-			break
-		}
-		at += skipped
-		offsets = append(offsets, at)
+// commonBytes is the bytes of minified JavaScript, most frequent first.
+const commonBytes = `etrni oasl(),u.c="dfphm:g{};0y_vbwESkCTA!-\1[]xI4&ROD?P|N>M2$L3UFB/jH+qz`
+
+// Occurrences returns where text starts in source. It looks for the text's
+// rarest byte, which is several times faster than looking for its first.
+func Occurrences(source []byte, text string) []int {
+	if text == "" || len(text) > len(source) {
+		return nil
 	}
-	return offsets
+	rarest := 0
+	for i := range len(text) {
+		if uint(strings.IndexByte(commonBytes, text[i])) > uint(strings.IndexByte(commonBytes, text[rarest])) {
+			rarest = i
+		}
+	}
+	var offsets []int
+	candidates := source[rarest : len(source)-len(text)+rarest+1]
+	for at := 0; ; at++ {
+		skipped := bytes.IndexByte(candidates[at:], text[rarest])
+		if skipped < 0 {
+			return offsets
+		}
+		if at += skipped; source[at] == text[0] && string(source[at:at+len(text)]) == text {
+			offsets = append(offsets, at)
+		}
+	}
 }
