@@ -63,7 +63,7 @@ func (d *disk) compare(path string, record *exchange, edits []*exchange, lastTur
 		lastEdit = max(lastEdit, edit.time)
 	}
 	current, modified, err := readIfNewer(path, record.time)
-	if err != nil && len(edits) > 0 && !d.deleted(err) {
+	if err != nil && lastEdit > record.time && !d.deleted(err) {
 		found.cause, found.modified = Unconfirmed, lastEdit
 	}
 	if current == nil {
@@ -178,8 +178,8 @@ func (d *disk) replay(text string, edits []*exchange) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if edit.tool == writeTool {
-			text = input.Get("content").Str
+		if content := input.Get("content"); content.Exists() {
+			text = content.Str
 			break
 		}
 		inputs = append(inputs, input)

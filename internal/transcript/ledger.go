@@ -45,7 +45,7 @@ func (l *ledger) enter(r *row, conversation int32, above lineage) ref {
 		message: r.message, request: uint32(r.request), time: r.time, usage: r.usage,
 		conversation: conversation, line: r.line,
 		model: l.models.number(r.model), version: l.versions.number(r.version), missReason: l.reasons.number(r.missReason),
-		billed: r.metered && string(r.model) != "<synthetic>", sidechain: r.sidechain || relayed, relayed: relayed,
+		billed: r.metered && !isSynthetic(r.model), sidechain: r.sidechain || relayed, relayed: relayed,
 	}
 	for i, step := range r.advice {
 		advisor := entry
@@ -59,6 +59,10 @@ func (l *ledger) enter(r *row, conversation int32, above lineage) ref {
 		entry.previous, entry.since = above.response, above.since
 	}
 	return l.merge(&entry)
+}
+
+func isSynthetic(model []byte) bool {
+	return string(model) == "<synthetic>" || string(model) == `\u003csynthetic\u003e`
 }
 
 func (l *ledger) merge(entry *response) ref {

@@ -38,7 +38,7 @@ const (
 	otherTool tool = iota
 	readTool       // of a whole file
 	writeTool      // of some text
-	editTool
+	editTool       // any other change, which the rebuild overlooks
 )
 
 // block is a tool call or a tool result.
@@ -132,7 +132,7 @@ func (p *rowParser) block(index uint16) {
 		b.tool = readTool
 	case string(name) == "Write" && has:
 		b.tool = writeTool
-	case string(name) == "Edit" || string(name) == "MultiEdit":
+	case string(name) == "Write" || string(name) == "Edit" || string(name) == "MultiEdit":
 		b.tool = editTool
 	}
 	p.blocks = append(p.blocks, b)

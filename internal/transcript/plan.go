@@ -39,6 +39,7 @@ type planner struct {
 
 	changed map[int64]*exchange
 	files   map[int32]*RepairedFile
+	again   bool
 	failure error
 }
 
@@ -69,12 +70,9 @@ func newPlanner(s *readState) *planner {
 
 // plan returns the edits in file order, and the files by path.
 func (p *planner) plan() ([]edit, []RepairedFile, error) {
-	// Postdating one result moves others, which an earlier part of the walk may have judged.
-	for before := -1; before != len(p.changed); {
-		before = len(p.changed)
-		for _, file := range p.files {
-			file.Left = ""
-		}
+	// Nulling a file's records can uncover one that the walk has passed.
+	for p.again = true; p.again; {
+		p.again = false
 		if err := cmp.Or(p.walk(p.stop), p.failure); err != nil {
 			return nil, nil, err
 		}
@@ -110,6 +108,7 @@ func (p *planner) stop(e entry) (removed bool) {
 				file.Nulled++
 			}
 		}
+		p.again = true
 		return true
 	}
 	return false
@@ -130,14 +129,11 @@ func (p *planner) sorted(x *exchange) bool {
 // is no longer the newer. The siblings that sort after it move too, to keep their order.
 func (p *planner) postdate(e entry, file *RepairedFile) bool {
 	moment := e.modified + 1
-	if e.cause == Unconfirmed && e.time >= e.modified {
-		return true
-	}
 	if moment >= p.turnTime {
 		return false
 	}
 	siblings := p.besideChain[e.response]
-	moved := slices.DeleteFunc(slices.Clone(siblings[slices.Index(siblings, e.exchange):]), func(x *exchange) bool { return x.time >= moment })
+	moved := slices.DeleteFunc(slices.Clone(siblings[slices.Index(siblings, e.exchange):]), func(x *exchange) bool { return x.time > moment })
 	for i, x := range moved {
 		// Equal timestamps are sorted in file order.
 		if !x.dated || p.ends(x) || i > 0 && x.resultOffset < moved[i-1].resultOffset || p.wouldHideChange(x, moment) {
@@ -145,9 +141,11 @@ func (p *planner) postdate(e entry, file *RepairedFile) bool {
 		}
 	}
 	for _, x := range moved {
-		p.retime(x, moment)
+		if x.time < moment {
+			file.Postdated++
+			p.retime(x, moment)
+		}
 	}
-	file.Postdated += len(moved)
 	return true
 }
 

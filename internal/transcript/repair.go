@@ -31,10 +31,17 @@ type RepairOptions struct {
 
 // Repair stops the false reports of modified files that a resume would make.
 func (h Home) Repair(ctx context.Context, path string, options RepairOptions) (*Repair, error) {
-	result := &Repair{Path: path, Verdict: options.Verdict}
 	s, err := storeOf(path)
-	if err != nil || options.Verdict == program.Clear {
-		return result, err
+	if err != nil {
+		return nil, err
+	}
+	return h.repair(ctx, s, options)
+}
+
+func (h Home) repair(ctx context.Context, s *store, options RepairOptions) (result *Repair, err error) {
+	result = &Repair{Path: s.transcript, Verdict: options.Verdict}
+	if options.Verdict == program.Clear {
+		return result, nil
 	}
 	plan := func(from *snapshot) (edits []edit, err error) {
 		sink := &repairSink{tree: tree{ledger: new(ledger)}}

@@ -14,6 +14,7 @@ import (
 )
 
 const (
+	newTranscript = "transcript.tmp"
 	// writerPatience is how long a writer may take to close the transcript.
 	writerPatience = 2 * time.Second
 	// quietWhenSeen covers a writer that is inside its call to open, and
@@ -26,7 +27,7 @@ const (
 // backup by a hard link, so a row that is written to it late always has a name
 // on disk: it is carried over here, or after a kill, by the next run.
 func (s *store) replace(ctx context.Context, from *snapshot, r *record) error {
-	fresh, err := s.createTemporary("transcript.tmp")
+	fresh, err := s.createTemporary(newTranscript)
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (s *store) prepare(ctx context.Context, from *snapshot, fresh *os.File, r *
 	if err != nil {
 		return err
 	}
-	n, err := fresh.Write(appended[:bytes.LastIndexByte(appended, '\n')+1])
+	n, err := fresh.Write(wholeLines(appended))
 	if err != nil {
 		return err
 	}
@@ -100,6 +101,8 @@ func (s *store) prepare(ctx context.Context, from *snapshot, fresh *os.File, r *
 	}
 	return errors.Join(s.save(r), s.reached("recorded"))
 }
+
+func wholeLines(text []byte) []byte { return text[:bytes.LastIndexByte(text, '\n')+1] }
 
 func (s *store) swap(from *snapshot, fresh *os.File) error {
 	if err := errors.Join(syncFolder(s.folder), s.reached("linked")); err != nil {
@@ -142,7 +145,7 @@ func awaitWriters(file *os.File, least time.Duration) bool {
 func (s *store) carry(old, transcript *os.File, r *record) error {
 	const toTheEnd = 1 << 62
 	late, err := io.ReadAll(io.NewSectionReader(old, r.Carried, toTheEnd))
-	if err != nil || len(late) == 0 {
+	if late = wholeLines(late); err != nil || len(late) == 0 {
 		return err
 	}
 	since, err := io.ReadAll(io.NewSectionReader(transcript, r.Size, toTheEnd))
@@ -166,7 +169,10 @@ func (s *store) carry(old, transcript *os.File, r *record) error {
 	if err := errors.Join(err, transcript.Sync(), s.reached("carried")); err != nil {
 		return fmt.Errorf("rows written during the change are still in %s, and the next run will carry them over: %w", old.Name(), err)
 	}
-	r.Carried, r.Size = r.Carried+int64(len(late)), r.Size+int64(len(since)+len(missing))
+	r.Carried += int64(len(late))
+	if r.Size, err = transcript.Seek(0, io.SeekEnd); err != nil {
+		return err
+	}
 	return s.save(r)
 }
 
@@ -192,7 +198,7 @@ func (s *store) recover() error {
 			return err
 		}
 	}
-	return nil
+	return removeIfPresent(filepath.Join(s.folder, newTranscript))
 }
 
 func (s *store) carryFrom(backup string, r *record) error {

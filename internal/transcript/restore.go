@@ -19,10 +19,13 @@ type Restoration struct {
 
 // Restore undoes every repair of a transcript, and keeps the rows added since.
 func Restore(ctx context.Context, path string) (*Restoration, error) {
-	result := &Restoration{Path: path}
 	s, err := storeOf(path)
-	if err != nil || !exists(s.folder) {
-		return result, err
+	if err != nil {
+		return nil, err
+	}
+	result := &Restoration{Path: s.transcript}
+	if !exists(s.folder) {
+		return result, nil
 	}
 	result.Backup, err = s.change(ctx, "restore", func(from *snapshot) ([]edit, error) {
 		sink := &restoreSink{repairs: map[id][]edit{}, copies: map[id]int{}}

@@ -119,7 +119,7 @@ func (s *store) lock(ctx context.Context) (*flock.Flock, error) {
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return nil, fmt.Errorf("waiting for another repair or restore of this transcript: %w", err)
 	}
-	if err := errors.Join(giveTo(s.owner, s.folder), giveTo(s.owner, lock.Path())); err != nil {
+	if err := errors.Join(os.Chmod(s.folder, 0o700), giveTo(s.owner, s.folder), giveTo(s.owner, lock.Path())); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	return lock, nil
