@@ -74,7 +74,7 @@ func gatherFindings[T any](in *transcript.Inspection, of func(*transcript.Conver
 }
 
 // findingsTable lists findings, with a column for the conversation if there are several.
-func findingsTable[T any](l InspectionLayout, in *transcript.Inspection, all []inConversation[T], header []string, cells func(*T) []Span) Document {
+func findingsTable[T any](l InspectionLayout, in *transcript.Inspection, all []inConversation[T], total int, header []string, cells func(*T) []Span) Document {
 	shown, table := all, Table{Header: header}
 	if !l.All {
 		shown = all[:min(len(all), findingsShown)]
@@ -89,10 +89,10 @@ func findingsTable[T any](l InspectionLayout, in *transcript.Inspection, all []i
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	if len(shown) == len(all) {
+	if len(shown) == total {
 		return Document{table}
 	}
-	return Document{table, Paragraph{Say(fmt.Sprintf("%d more; ", len(all)-len(shown))), Quote("ccassay transcript inspect --all"), Say(" lists them.")}}
+	return Document{table, Paragraph{Say(fmt.Sprintf("%d more; ", total-len(shown))), Quote("ccassay transcript inspect --all"), Say(" lists them.")}}
 }
 
 func (l InspectionLayout) section(title string) Document {
@@ -113,9 +113,10 @@ func (l InspectionLayout) rebuilds(in *transcript.Inspection) Document {
 	for _, total := range in.Causes {
 		causes.Rows = append(causes.Rows, append([]Span{rebuildCause(total.Cause, total.Basis)}, rebuildTotal(total.RebuildTotal)...))
 	}
+	count := len(all) + in.UnlistedRebuilds
 	header := []string{"Line", "Time (UTC)", "Version", "Rewritten", "Price", "Cost", "Cause"}
-	return slices.Concat(l.section(Plural(len(all), "cache rebuild")), Document{causes},
-		findingsTable(l, in, all, header, func(r *transcript.CacheRebuild) []Span {
+	return slices.Concat(l.section(Plural(count, "cache rebuild")), Document{causes},
+		findingsTable(l, in, all, count, header, func(r *transcript.CacheRebuild) []Span {
 			when := transcript.UnknownLabel
 			if !r.Time.IsZero() {
 				when = r.Time.Format(time.DateTime)
@@ -138,7 +139,7 @@ func (l InspectionLayout) reinjected(in *transcript.Inspection) Document {
 		return l.section("No file would be re-injected on resume")
 	}
 	return slices.Concat(l.section(Plural(len(all), "file")+" would be re-injected on resume"),
-		findingsTable(l, in, all, []string{"File", "Why"}, func(r *transcript.Reinjection) []Span { return []Span{Quote(r.File), reinjectionReason(*r)} }),
+		findingsTable(l, in, all, len(all), []string{"File", "Why"}, func(r *transcript.Reinjection) []Span { return []Span{Quote(r.File), reinjectionReason(*r)} }),
 		Document{Paragraph{
 			Say("This holds for a release that "), Quote("ccassay check"), Say(" finds affected by " + program.CheckReadStateRebuild + ". "),
 			Quote("ccassay transcript repair"), Say(" stops the false reports."),
@@ -172,7 +173,7 @@ func (l InspectionLayout) damage(in *transcript.Inspection) Document {
 			problems = append(problems, problem{c.Placeholders.FirstLine, "cch=00000 in conversation text, " + Plural(c.Placeholders.Count, "time") + " from here on"})
 		}
 		if c.Unreadable.Count > 0 {
-			problems = append(problems, problem{c.Unreadable.FirstLine, Plural(c.Unreadable.Count, "unreadable line") + " from here on: cut short, or not a JSON object"})
+			problems = append(problems, problem{c.Unreadable.FirstLine, Plural(c.Unreadable.Count, "unreadable line") + " from here on: cut short, not a JSON object, or with a bad time or count"})
 		}
 		for _, link := range c.BrokenLinks {
 			problems = append(problems, problem{link.Line, "broken link: " + link.Field + " names a row that is not in the file"})
@@ -182,7 +183,7 @@ func (l InspectionLayout) damage(in *transcript.Inspection) Document {
 	if len(all) == 0 {
 		return l.section("No broken links, unreadable lines or cch placeholders")
 	}
-	return append(l.section("Other findings"), findingsTable(l, in, all, []string{"Line", "Finding"}, func(p *problem) []Span {
+	return append(l.section("Other findings"), findingsTable(l, in, all, len(all), []string{"Line", "Finding"}, func(p *problem) []Span {
 		return []Span{Say(strconv.Itoa(p.line)), Say(p.text)}
 	})...)
 }

@@ -11,7 +11,6 @@ import (
 
 func (a *app) transcriptInspectCommand() *cobra.Command {
 	var options transcript.Options
-	var all bool
 	command := proseFormats(&cobra.Command{
 		Use:   "inspect CONVERSATION|FOLDER",
 		Short: "Show cache rebuilds, re-injected files and damage in conversations",
@@ -29,11 +28,11 @@ into a bug report.`,
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), result, reports.InspectionLayout{Level: 1, All: all}.Document)
+			return reports.Write(a.output(), result, reports.InspectionLayout{Level: 1, All: options.All}.Document)
 		},
 	})
 	command.Flags().BoolVar(&options.Paths, "paths", false, "show whole paths, which may name the user")
-	command.Flags().BoolVar(&all, "all", false, "list every finding, not only the first or costliest 50 of a kind")
+	command.Flags().BoolVar(&options.All, "all", false, "list every finding, not only the first or costliest 50 of a kind")
 	return command
 }
 

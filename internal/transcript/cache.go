@@ -55,7 +55,7 @@ func (l *ledger) rebuild(r *response, hourly bool) (CacheRebuild, bool) {
 	found := CacheRebuild{
 		Line: int(r.line), Tokens: tokens,
 		Price: hundredths(price), Cost: hundredths(float64(tokens) * price), Extra: hundredths(float64(tokens) * (price - readPrice)),
-		Cause: reason, Basis: "recorded",
+		Cause: label(reason), Basis: "recorded",
 	}
 	if r.time != 0 {
 		found.Time = time.UnixMilli(r.time).UTC()

@@ -109,25 +109,6 @@ func (c *cursor) raw() []byte {
 
 func (c *cursor) isTrue() bool { return string(c.raw()) == "true" }
 
-// count reads a number of tokens. Anything else is 0.
-func (c *cursor) count() uint32 {
-	const longest = 9
-	digits, n := c.raw(), uint32(0)
-	if len(digits) > longest {
-		return 0
-	}
-	for _, digit := range digits {
-		if digit == '.' {
-			break
-		}
-		if digit-'0' > 9 {
-			return 0
-		}
-		n = n*10 + uint32(digit-'0')
-	}
-	return n
-}
-
 func (c *cursor) skip() {
 	switch c.peek() {
 	case '"':

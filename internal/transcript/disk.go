@@ -42,7 +42,7 @@ type difference struct {
 type disk struct {
 	transcript   io.ReaderAt
 	home, folder string
-	line         []byte
+	lines        lineBuffer
 }
 
 func (d *disk) resolve(path string) string {
@@ -121,9 +121,9 @@ func sameText(a, b string) bool {
 }
 
 // field reads one value from the row at offset.
-func (d *disk) field(offset int64, path string) (value gjson.Result, err error) {
-	d.line, err = readLine(d.transcript, offset, d.line)
-	return gjson.GetBytes(d.line, path), err
+func (d *disk) field(offset int64, path string) (gjson.Result, error) {
+	line, err := d.lines.read(d.transcript, offset)
+	return gjson.GetBytes(line, path), err
 }
 
 func blockField(index uint16, name string) string {

@@ -15,10 +15,11 @@ func homeWith(variables map[string]string) Home {
 }
 
 func TestProjectName(t *testing.T) {
-	long := "/srv/demo"
+	folders := []string{"/srv/demo"}
 	for i := range 10 {
-		long += fmt.Sprintf("/very-long-folder-name_%d", i+1)
+		folders = append(folders, fmt.Sprint("very-long-folder-name_", i+1))
 	}
+	long := strings.Join(folders, "/")
 	for cwd, want := range map[string]string{
 		"/srv/demo/café 專案.v2😀":        "-srv-demo-caf-----v2--",
 		long + "/專案😀":                  strings.NewReplacer("/", "-", "_", "-").Replace(long)[:200] + "-8pn07m",

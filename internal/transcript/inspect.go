@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -19,6 +18,8 @@ const extension = ".jsonl"
 type Options struct {
 	// Paths shows whole paths, which makes the result unfit to paste.
 	Paths bool
+	// All lists every cache rebuild, however many there are.
+	All bool
 	// FirstPrompt asks for Inspection.FirstPrompt.
 	FirstPrompt bool
 }
@@ -146,45 +147,4 @@ func (in *inspector) finish(source int, file *os.File, lines lineCounts) (err er
 	in.result.Conversations, in.current = append(in.result.Conversations, c), Conversation{}
 	in.tree.restart(int32(source + 1))
 	return nil
-}
-
-// tally sums the ledger, now that every response has its fullest counts.
-func (in *inspector) tally() {
-	l, result := in.tree.ledger, &in.result
-	in.tree = tree{}
-	versions := make([]VersionSeen, len(l.versions.texts)+1)
-	for number := range versions {
-		versions[number] = VersionSeen{Version: versionLabel(l.versions.text(uint16(number))), Rows: in.rowsOf[uint16(number)]}
-	}
-	hourly := make([]bool, l.responses.last+1)
-	causes := map[[2]string]int{}
-	for at, r := range l.responses.all() {
-		if !r.billed {
-			continue
-		}
-		hourly[at] = r.writtenForAnHour > 0 || r.written == 0 && hourly[r.previous]
-		c := &result.Conversations[r.conversation]
-		c.Responses++
-		c.Tokens.add(r.usage)
-		result.Responses++
-		result.Tokens.add(r.usage)
-		versions[r.version].Responses++
-		rebuild, ok := l.rebuild(r, hourly[r.previous])
-		if !ok {
-			continue
-		}
-		rebuild.Version, rebuild.Model, rebuild.Cause = versions[r.version].Version, modelLabel(l.models.text(r.model)), label(rebuild.Cause)
-		c.Rebuilds = append(c.Rebuilds, rebuild)
-		versions[r.version].add(rebuild)
-		key := [2]string{rebuild.Cause, rebuild.Basis}
-		if causes[key] == 0 {
-			result.Causes = append(result.Causes, CauseTotal{Cause: rebuild.Cause, Basis: rebuild.Basis})
-			causes[key] = len(result.Causes)
-		}
-		result.Causes[causes[key]-1].add(rebuild)
-	}
-	if result.Versions = versions[1:]; versions[0].Responses > 0 {
-		result.Versions = append(result.Versions, versions[0])
-	}
-	slices.SortStableFunc(result.Causes, func(a, b CauseTotal) int { return cmp.Compare(b.Cost, a.Cost) })
 }

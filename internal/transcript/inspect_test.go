@@ -54,11 +54,11 @@ func TestCacheRebuildCauses(t *testing.T) {
 			if b.Usage = c.second; c.second == "" {
 				b.Usage = cached(2000, 7500)
 			}
-			got := ""
+			var got strings.Builder
 			for _, r := range inspect(t, b.Prompt("more").Answer().Save()).Conversations[0].Rebuilds {
-				got += fmt.Sprintf("%s %s %d %g %g %g", r.Cause, r.Basis, r.Tokens, r.Price, r.Cost, r.Extra)
+				fmt.Fprintf(&got, "%s %s %d %g %g %g", r.Cause, r.Basis, r.Tokens, r.Price, r.Cost, r.Extra)
 			}
-			expectEqual(t, got, c.want)
+			expectEqual(t, got.String(), c.want)
 		})
 	}
 }
@@ -114,11 +114,36 @@ func TestDamageIsFound(t *testing.T) {
 	b.Parent = "lost"
 	b.Answer().Parent = "row-5" // written out of order, but there
 	b.Answer().Parent = "lost too"
-	b.Compact("").Lines = append(b.Lines, "", "not JSON", b.Lines[1], `{"type":"user","message":"cut`)
+	b.Compact("")
+	b.Lines = append(b.Lines, "", "not JSON", b.Lines[1], `{"type":"user","message":"cut`)
 	c := inspect(t, b.Save()).Conversations[0]
 	expectEqual(t, c.BrokenLinks, []BrokenLink{{3, "parentUuid"}, {5, "logicalParentUuid"}})
 	expectEqual(t, c.Placeholders, Occurrences{Count: 2, FirstLine: 2})
 	expectEqual(t, c.Unreadable, Occurrences{Count: 2, FirstLine: 8})
+}
+
+func TestOddTimesAndCountsAreReadOrReported(t *testing.T) {
+	text := transcripttest.Edited(t).String()
+	want := inspect(t, transcripttest.Save(t, text))
+	for _, change := range [][2]string{{`.000Z"`, `+0000"`}, {"-01T09", "-01 09"}, {`_tokens":2`, `_tokens":"2"`}, {`_tokens":2`, `_tokens":2.0e0`}} {
+		expectEqual(t, inspect(t, transcripttest.Save(t, strings.ReplaceAll(text, change[0], change[1]))), want)
+	}
+	for _, change := range [][2]string{{`09:00:02.000Z"`, `soon"`}, {`_tokens":2`, `_tokens":-2`}, {`_tokens":2`, `_tokens":NaN`}} {
+		got := inspect(t, transcripttest.Save(t, strings.Replace(text, change[0], change[1], 1)))
+		expectEqual(t, got.Conversations[0].Unreadable, Occurrences{Count: 1, FirstLine: 2})
+	}
+}
+
+func TestOnlyTheCostliestOfVeryManyRebuildsAreListed(t *testing.T) {
+	b := transcripttest.NewBuilder(t)
+	for i := range listedRebuilds + 4 {
+		b.Usage = cached(0, 2000+i)
+		b.Answer()
+	}
+	got := inspect(t, b.Save())
+	listed := got.Conversations[0].Rebuilds
+	expectEqual(t, []int{got.Causes[0].Rebuilds, got.UnlistedRebuilds, len(listed), int(listed[0].Tokens)}, []int{listedRebuilds + 3, 3, listedRebuilds, 2003})
+	expectEqual(t, must(Home{}.Inspect(t.Context(), b.Save(), Options{All: true})).UnlistedRebuilds, 0)
 }
 
 func TestFirstPrompt(t *testing.T) {

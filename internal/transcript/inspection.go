@@ -7,11 +7,13 @@ type Inspection struct {
 	// Releases is empty: a transcript names versions, but holds no release.
 	Releases program.List[program.Identity] `json:"releases"`
 	// Versions are in the order in which they were first met.
-	Versions      program.List[VersionSeen]  `json:"versions"`
-	Responses     int                        `json:"responses"`
-	Tokens        Tokens                     `json:"tokens"`
-	Causes        program.List[CauseTotal]   `json:"rebuild_causes"`
-	Conversations program.List[Conversation] `json:"conversations"`
+	Versions  program.List[VersionSeen] `json:"versions"`
+	Responses int                       `json:"responses"`
+	Tokens    Tokens                    `json:"tokens"`
+	Causes    program.List[CauseTotal]  `json:"rebuild_causes"`
+	// UnlistedRebuilds counts the cheapest rebuilds, where there are too many to list.
+	UnlistedRebuilds int                        `json:"unlisted_cache_rebuilds"`
+	Conversations    program.List[Conversation] `json:"conversations"`
 	// FirstPrompt is the text that opens a single conversation as a resume loads
 	// it. It is set only if Options.FirstPrompt asks, and is never written out.
 	FirstPrompt *string `json:"-"`

@@ -1,6 +1,10 @@
 package transcript
 
-import "bytes"
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
 
 // placeholder is the text that executables replace in the billing header as they send it.
 const placeholder = "cch=00000"
@@ -179,17 +183,34 @@ func (p *rowParser) usageMember(key []byte, u *usage) {
 	case "cache_creation":
 		var forFiveMinutes uint32
 		for more := p.enter('{'); more; more = p.next('}') {
-			switch name, n := p.key(), p.count(); string(name) {
+			switch string(p.key()) {
 			case "ephemeral_5m_input_tokens":
-				forFiveMinutes = n
+				forFiveMinutes = p.count()
 			case "ephemeral_1h_input_tokens":
-				u.writtenForAnHour = n
+				u.writtenForAnHour = p.count()
+			default:
+				p.skip()
 			}
 		}
 		u.written = max(u.written, forFiveMinutes+u.writtenForAnHour)
 	default:
 		p.skip()
 	}
+}
+
+// count reads a number of tokens.
+func (p *rowParser) count() uint32 {
+	value := p.raw()
+	n, err := strconv.ParseUint(string(value), 10, 31)
+	if err == nil || !truthy(value) {
+		return uint32(n)
+	}
+	number, err := strconv.ParseFloat(string(bytes.Trim(value, `"`)), 64)
+	if err == nil && number >= 0 && number <= math.MaxInt32 {
+		return uint32(number)
+	}
+	p.doubtful = true
+	return 0
 }
 
 func (p *rowParser) iterations(r *row) {

@@ -168,14 +168,16 @@ func (p *planner) retime(x *exchange, moment int64) {
 	p.changed[x.resultOffset] = x
 }
 
-func (p *planner) edits() (edits []edit, err error) {
+func (p *planner) edits() ([]edit, error) {
+	var edits []edit
 	parser := rowParser{seed: maphash.MakeSeed()}
 	for _, offset := range slices.Sorted(maps.Keys(p.changed)) {
 		var r row
-		if p.line, err = readLine(p.transcript, offset, p.line); err != nil {
+		line, err := p.lines.read(p.transcript, offset)
+		if err != nil {
 			return nil, err
 		}
-		if !parser.parse(p.line, &r) || !truthy(r.stamp) {
+		if !parser.parse(line, &r) || !truthy(r.stamp) {
 			return nil, errChanged
 		}
 		x, to := p.changed[offset], "null"
@@ -184,7 +186,7 @@ func (p *planner) edits() (edits []edit, err error) {
 		}
 		edits = append(edits, edit{
 			offset: offset + int64(r.stampAt),
-			UUID:   gjson.GetBytes(p.line, "uuid").Str, Copy: int(x.copies), From: string(r.stamp), To: to,
+			UUID:   gjson.GetBytes(line, "uuid").Str, Copy: int(x.copies), From: string(r.stamp), To: to,
 		})
 	}
 	return edits, nil

@@ -1,8 +1,8 @@
 package transcript
 
 import (
-	"bytes"
 	"hash/maphash"
+	"strconv"
 	"time"
 )
 
@@ -49,11 +49,13 @@ type rowParser struct {
 	cursor
 	seed   maphash.Seed
 	blocks []block
+	// doubtful is set by a time or a count that is not one.
+	doubtful bool
 }
 
 // parse reports whether the line is one JSON object.
 func (p *rowParser) parse(line []byte, r *row) bool {
-	p.cursor = cursor{text: line}
+	p.cursor, p.doubtful = cursor{text: line}, false
 	if p.peek() != '{' {
 		return false
 	}
@@ -89,7 +91,7 @@ func (p *rowParser) members(r *row, nested bool) {
 			r.cwd = p.str()
 		case "timestamp":
 			r.stamp = p.raw()
-			r.stampAt, r.time = p.at-len(r.stamp), parseStamp(r.stamp)
+			r.stampAt, r.time = p.at-len(r.stamp), p.time(r.stamp)
 		case "message":
 			p.message(r)
 		case "compactMetadata":
@@ -125,12 +127,26 @@ func hashID(seed maphash.Seed, name []byte) id {
 	return id(maphash.Bytes(seed, name) | 1)
 }
 
-func parseStamp(stamp []byte) int64 {
+func (p *rowParser) time(stamp []byte) int64 {
 	var moment time.Time
-	if !bytes.HasPrefix(stamp, []byte{'"'}) || moment.UnmarshalJSON(stamp) != nil {
+	if !truthy(stamp) {
 		return 0
 	}
-	return moment.UnixMilli()
+	if moment.UnmarshalJSON(stamp) == nil {
+		return moment.UnixMilli()
+	}
+	// JavaScript reads these spellings too.
+	for _, layout := range [...]string{`"2006-01-02T15:04:05Z0700"`, `"2006-01-02 15:04:05Z07:00"`} {
+		if moment, err := time.Parse(layout, string(stamp)); err == nil {
+			return moment.UnixMilli()
+		}
+	}
+	milliseconds, err := strconv.ParseInt(string(stamp), 10, 48)
+	if err != nil {
+		p.doubtful = true
+		return 0
+	}
+	return milliseconds
 }
 
 func (p *rowParser) compactMetadata(r *row) {

@@ -6,12 +6,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"io"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"sync"
 
 	"ccassay/internal/parallel"
@@ -20,9 +18,7 @@ import (
 const (
 	chunkSize = 256 << 10
 	// overhang is read past a chunk, to finish the line that starts in it.
-	overhang = 16 << 10
-	// maxLine is the longest string that Node can hold, so Claude Code writes no longer line.
-	maxLine    = 512 << 20
+	overhang   = 16 << 10
 	maxWorkers = 16
 )
 
@@ -62,8 +58,8 @@ type scanner struct {
 	sink    sink
 	batches chan *batch
 	// These belong to the worker whose turn it is.
-	lines    lineCounts
-	longLine []byte
+	lines lineCounts
+	long  lineBuffer
 }
 
 func scan(ctx context.Context, seed maphash.Seed, sources []source, sink sink) error {
@@ -167,18 +163,18 @@ func (b *batch) addLine(line []byte, offset int64) {
 	text := bytes.TrimPrefix(line, []byte("\uFEFF"))
 	b.rows = append(b.rows, row{offset: offset + int64(len(line)-len(text)), line: b.lines.all})
 	r := &b.rows[len(b.rows)-1]
-	switch {
-	case b.parse(text, r):
+	parsed := b.parse(text, r)
+	if parsed {
 		b.lines.rows++
-		if r.kind != otherRow || r.metered {
-			return
-		}
-	case len(bytes.TrimSpace(text)) > 0:
+	}
+	if parsed && b.doubtful && r.kind >= userRow || !parsed && len(bytes.TrimSpace(text)) > 0 {
 		if b.lines.unreadable++; b.lines.unreadable == 1 {
 			b.lines.firstUnreadable = b.lines.all
 		}
 	}
-	b.rows = b.rows[:len(b.rows)-1]
+	if !parsed || r.kind == otherRow && !r.metered {
+		*r, b.rows = row{}, b.rows[:len(b.rows)-1]
+	}
 }
 
 func (s *scanner) deliver(b *batch, file *os.File, size int64) error {
@@ -187,14 +183,16 @@ func (s *scanner) deliver(b *batch, file *os.File, size int64) error {
 	if offset < 0 {
 		return nil
 	}
-	var err error
-	if s.longLine, err = readLine(io.NewSectionReader(file, 0, size), offset, s.longLine); err != nil {
+	line, err := s.long.read(io.NewSectionReader(file, 0, size), offset)
+	if err != nil {
 		return err
 	}
 	b.reset()
-	b.addLine(s.longLine, offset)
+	b.addLine(line, offset)
 	s.handOn(b)
-	clear(b.rows) // they would keep an outgrown buffer alive
+	// These would keep an outgrown buffer alive.
+	clear(b.rows)
+	clear(b.blocks)
 	b.text = nil
 	return nil
 }
@@ -210,38 +208,4 @@ func (s *scanner) handOn(b *batch) {
 	s.lines.all += b.lines.all
 	s.lines.rows += b.lines.rows
 	s.lines.unreadable += b.lines.unreadable
-}
-
-// readLine returns the line at offset, in buffer if it fits. It measures a
-// longer line first, so that a huge one is held once.
-func readLine(file io.ReaderAt, offset int64, buffer []byte) ([]byte, error) {
-	const step, huge = 16 << 10, 4 << 20
-	if cap(buffer) < step {
-		buffer = make([]byte, step)
-	}
-	buffer = buffer[:cap(buffer)]
-	length := 0
-	for ended := false; !ended; {
-		window := buffer[:step]
-		if length+step <= len(buffer) {
-			window = buffer[length : length+step]
-		}
-		n, err := file.ReadAt(window, offset+int64(length))
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		part, _, found := bytes.Cut(window[:n], []byte{'\n'})
-		if ended = found || n < step; ended && length+step <= len(buffer) {
-			return buffer[:length+len(part)], nil
-		}
-		if length += len(part); length > maxLine {
-			return nil, fmt.Errorf("the line at byte %d is longer than the limit of %d MiB", offset, maxLine>>20)
-		}
-	}
-	if len(buffer) > huge {
-		defer debug.FreeOSMemory()
-	}
-	buffer = make([]byte, length, length+length/8+step)
-	_, err := file.ReadAt(buffer, offset)
-	return buffer, err
 }

@@ -26,7 +26,10 @@ func (l *list[T]) at(r ref) *T { return &l.pages[uint32(r-1)/pageSize][uint32(r-
 
 func (l *list[T]) all() iter.Seq2[ref, *T] {
 	return func(yield func(ref, *T) bool) {
-		for r := ref(1); r <= l.last && yield(r, l.at(r)); r++ {
+		for r := ref(1); r <= l.last; r++ {
+			if !yield(r, l.at(r)) {
+				return
+			}
 		}
 	}
 }

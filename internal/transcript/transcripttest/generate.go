@@ -71,11 +71,11 @@ func (g *generator) writeFile(path string, size int64) error {
 func (g *generator) text(size int) (lines []string) {
 	words := strings.Fields(`if err != nil { return } func value := range items for \"name\" \"error:\" count 0 100 = + ( ) [i] // the cache résumé → \\n config.path,`)
 	for size > 0 {
-		line := strings.Repeat(`\t`, g.random.IntN(3))
+		line := []byte(strings.Repeat(`\t`, g.random.IntN(3)))
 		for range 2 + g.random.IntN(10) {
-			line += words[g.random.IntN(len(words))] + " "
+			line = append(line, words[g.random.IntN(len(words))]+" "...)
 		}
-		lines, size = append(lines, line), size-len(line)
+		lines, size = append(lines, string(line)), size-len(line)
 	}
 	return lines
 }
