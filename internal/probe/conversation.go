@@ -25,10 +25,6 @@ const (
 	editedLine            = "the line after the edit"
 	originalText          = "first line\n" + originalLine + "\nlast line\n"
 	scriptedCalls         = 4
-
-	// clockTick is the coarsest step of Linux file times. An edit that lands within
-	// one step of the Read could look no newer than it, and so hide the bug.
-	clockTick = 10 * time.Millisecond
 )
 
 // conversation is the record of a fresh run and of its resumption.
@@ -68,17 +64,31 @@ func play(ctx context.Context, session *Session) (*conversation, error) {
 	c.fresh, err = c.playTurn(ctx, session, "fresh", Turn{Prompt: firstPrompt, Environment: environment, Replies: []standin.Reply{
 		standin.Use(standin.Write(written, originalText)),
 		standin.Use(standin.Read(read)),
-		{Calls: []standin.Call{standin.Edit(written, originalLine, editedLine)}, Delay: clockTick},
+		standin.Use(standin.Edit(written, originalLine, editedLine)),
 		standin.Use(standin.Edit(read, originalLine, editedLine)),
 	}})
 	if err != nil || c.failure != "" {
 		return c, err
 	}
+	sharpenEditTimes(session.Files, c.fresh.Requests)
 	c.resumed, err = c.playTurn(ctx, session, "resumed", Turn{Prompt: resumePrompt, Environment: environment, Resume: true})
 	if err == nil && c.failure == "" && !slices.ContainsFunc(c.afterResume().Messages, fromAssistant) {
 		c.failure = "The resumed run sent none of the earlier replies, so it did not resume the conversation."
 	}
 	return c, err
+}
+
+// sharpenEditTimes dates each edit no earlier than the reply that asked for it. File
+// times lag by up to 10 ms, so with instant replies an edit could look no newer
+// than the Read or Write before it, which would hide the read-state bug.
+func sharpenEditTimes(files sandbox.Files, requests []standin.Request) {
+	for step, name := range map[int]string{2: writtenFile, 3: readFile} {
+		name = path.Join(WorkspaceFolder, name)
+		if file, ok := files[name]; ok && step < len(requests) && file.Modified.Before(requests[step].Answered) {
+			file.Modified = requests[step].Answered
+			files[name] = file
+		}
+	}
 }
 
 func (c *conversation) playTurn(ctx context.Context, session *Session, name string, turn Turn) (Exchange, error) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -23,6 +24,8 @@ type Request struct {
 	// Body is the JSON as it was sent.
 	Body  string
 	Model string
+	// Answered is when a Server chose its reply.
+	Answered time.Time
 	// Billing is what follows the name in the billing block, which System leaves out.
 	Billing                 string
 	Tools, System, Messages []Block

@@ -87,6 +87,7 @@ func (s *Server) record(body []byte) (request Request, reply Reply, id string, e
 		s.recording.Refused = err
 		return request, reply, "", err
 	}
+	request.Answered = time.Now()
 	reply = Say("Done.")
 	if !s.inConversation(request) {
 		s.recording.Side = append(s.recording.Side, request)
