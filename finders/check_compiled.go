@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
+	"ccassay/internal/jsnav"
 	"ccassay/internal/program"
 )
 
@@ -67,12 +69,15 @@ func findTrace(tables *program.Tables, trace string) (program.Evidence, bool) {
 
 // spansHolding returns the indexes of the entries that contain an ASCII text.
 func spansHolding(list program.StringList, text string) []int {
-	narrow := []byte(text)
 	wide, _ := program.UTF16.Encode(text)
+	narrowHits, wideHits := jsnav.Occurrences(list.Pool, text), jsnav.Occurrences(list.Pool, string(wide))
 	var indexes []int
 	for i, span := range list.Spans {
-		if stored := list.Pool[span.Start:span.End]; span.Encoding != program.UTF16 && bytes.Contains(stored, narrow) ||
-			span.Encoding == program.UTF16 && bytes.Contains(stored, wide) && bytes.Contains(list.Text(i), narrow) {
+		hits := narrowHits
+		if span.Encoding == program.UTF16 {
+			hits = wideHits
+		}
+		if next, _ := slices.BinarySearch(hits, int(span.Start)); next < len(hits) && hits[next] < int(span.End) && bytes.Contains(list.Text(i), []byte(text)) {
 			indexes = append(indexes, i)
 		}
 	}

@@ -1,11 +1,12 @@
 package finders
 
 import (
-	"bytes"
 	"errors"
 	"slices"
+	"strings"
 
 	"ccassay/internal/jseval"
+	"ccassay/internal/jsnav"
 	"ccassay/internal/parallel"
 	"ccassay/internal/program"
 )
@@ -28,6 +29,7 @@ type HeaderFacts struct {
 func (in *Inspection) HeaderFacts() (HeaderFacts, error) {
 	p := in.code.Program
 	d := &draft{release: p.Argument}
+	placeholders := placeholderFacts(p) // first, as it needs no index and another core may be building that
 	fields, err := in.HeaderFields()
 	if errors.Is(err, parallel.ErrFileChanged) {
 		return HeaderFacts{}, err
@@ -43,9 +45,7 @@ func (in *Inspection) HeaderFacts() (HeaderFacts, error) {
 		in.describeFieldStrings(d)
 	}
 	in.describeRecipe(d)
-	if err := in.describePlaceholder(d); err != nil {
-		return HeaderFacts{}, err
-	}
+	d.add(placeholders...)
 	const note = "The bytes show where the cch placeholder occurs, but cannot show whether the runtime rewrites it before sending."
 	return HeaderFacts{Release: p.Version, Platform: p.Platform, Fields: fields, Facts: d.Facts, Note: note, Evidence: d.Evidence}, nil
 }
@@ -88,7 +88,7 @@ func (in *Inspection) describeFieldStrings(d *draft) {
 	for _, list := range tables.Lists {
 		for _, i := range spansHolding(list, " cc") {
 			if text := list.Text(i); len(text) <= longest {
-				names = append(names, fieldNames(string(text))...)
+				names = append(names, slices.DeleteFunc(fieldNames(string(text)), func(name string) bool { return !strings.HasPrefix(name, "cc") })...)
 			}
 		}
 	}
@@ -108,24 +108,44 @@ func (in *Inspection) describeRecipe(d *draft) {
 	}
 }
 
-// describePlaceholder counts the cch placeholder in each part of the release.
-func (in *Inspection) describePlaceholder(d *draft) error {
-	p := in.code.Program
-	count := func(parts [][]byte) (total int) {
+// placeholderFacts counts the cch placeholder in each part of the release.
+func placeholderFacts(p *program.Program) program.Facts {
+	count := func(name string, parts ...[]byte) program.Fact {
+		total := 0
 		for _, part := range parts {
-			total += bytes.Count(part, []byte(cchPlaceholder))
+			total += len(jsnav.Occurrences(part, cchPlaceholder))
 		}
-		return total
+		return program.NumberFact(name, total)
 	}
-	if p.HasSource() {
-		hits, err := in.code.Find(cchPlaceholder)
-		if err != nil {
-			return err
+	if !p.HasSource() {
+		return program.Facts{placeholderInStrings(p), count("cch_in_runtime", p.Bytes(program.RegionRuntime)...)}
+	}
+	sources := make([][]byte, len(p.Modules))
+	for i, module := range p.Modules {
+		sources[i] = module.Source
+	}
+	facts := program.Facts{count("cch_in_program", sources...)}
+	if p.Layout == program.Script {
+		return facts
+	}
+	return append(facts, count("cch_in_bytecode", p.Bytes(program.RegionBytecode)...), count("cch_in_runtime", p.Bytes(program.RegionRuntime)...))
+}
+
+// placeholderInStrings has a name of its own, because strings and source are not counted alike.
+func placeholderInStrings(p *program.Program) program.Fact {
+	const name = "cch_in_strings"
+	tables, err := p.Tables()
+	if err != nil {
+		return program.UnknownFact(name, err.Error())
+	}
+	distinct := map[string]bool{}
+	for _, list := range tables.Lists {
+		for _, i := range spansHolding(list, cchPlaceholder) {
+			distinct[string(list.Text(i))] = true
 		}
-		d.add(program.NumberFact("cch_in_program", len(hits)))
 	}
-	if p.Layout != program.Script {
-		d.add(program.NumberFact("cch_in_bytecode", count(p.Bytes(program.RegionBytecode))), program.NumberFact("cch_in_runtime", count(p.Bytes(program.RegionRuntime))))
+	if len(distinct) == 0 {
+		return program.UnknownFact(name, "no string holds it whole, but it can be put together at run time")
 	}
-	return nil
+	return program.NumberFact(name, len(distinct))
 }
