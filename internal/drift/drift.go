@@ -20,6 +20,9 @@ import (
 const Cost = "A changed suffix costs cache on gateways and other upstreams, which take the header as the first block of the prompt. " +
 	"It costs none on Anthropic's own API, which strips that block. A changed first message costs cache everywhere: see the resume-prefix check."
 
+// SamplePrompt stands in where the user gives none.
+const SamplePrompt = "Please explain the build system of this repo"
+
 // Basis says how the recipe is known.
 type Basis string
 
