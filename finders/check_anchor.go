@@ -28,6 +28,27 @@ func (in *Inspection) stringLiterals(text string, reach int, near ...string) ([]
 	return literals, err
 }
 
+// functionsAround returns the functions that hold the anchors, each once.
+func functionsAround(anchors []jsnav.Node) []jsnav.Function {
+	var functions []jsnav.Function
+	seen := map[jsnav.Function]bool{}
+	for _, anchor := range anchors {
+		if f, ok := anchor.Enclosing(); ok && !seen[f] {
+			seen[f], functions = true, append(functions, f)
+		}
+	}
+	return functions
+}
+
+// constantFor returns the definition of the name that a literal is assigned to.
+func constantFor(literal jsnav.Node) (jsnav.Definition, bool) {
+	m := literal.Module
+	if sign := m.Previous(literal.Start); sign.Text == "=" {
+		return m.At(m.Previous(sign.Start).Range).Definition()
+	}
+	return jsnav.Definition{}, false
+}
+
 // stringsIn returns the string literals in a piece of code, in order.
 func stringsIn(code jsnav.Node) []jsnav.Node {
 	var literals []jsnav.Node

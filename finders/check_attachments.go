@@ -58,9 +58,8 @@ func (in *Inspection) findSavingRule() (savingRule, error) {
 		return savingRule{}, err
 	}
 	var rules []savingRule
-	for _, anchor := range anchors {
-		predicate, ok := anchor.Enclosing()
-		if !ok || !hasString(predicate.Node, "ant") || len(rules) > 0 && rules[len(rules)-1].predicate == predicate || !acceptsConversation(predicate) {
+	for _, predicate := range functionsAround(anchors) {
+		if !hasString(predicate.Node, "ant") || !acceptsConversation(predicate) {
 			continue
 		}
 		rule, err := readSavingRule(predicate)

@@ -73,11 +73,8 @@ func cacheVariables(guards []jsnav.Guard) []string {
 func findAllowlistRead(anchors []jsnav.Node) (jsnav.Call, error) {
 	for _, anchor := range anchors {
 		uses := []jsnav.Node{anchor}
-		m := anchor.Module
-		if sign := m.Previous(anchor.Start); sign.Text == "=" {
-			if constant, ok := m.At(m.Previous(sign.Start).Range).Definition(); ok {
-				uses = constant.Uses()
-			}
+		if constant, ok := constantFor(anchor); ok {
+			uses = constant.Uses()
 		}
 		for _, use := range uses {
 			call, ok := use.CallAround()

@@ -167,7 +167,9 @@ func (r requestBuilder) classify(hashCall jsnav.Call) MessageList {
 	}
 	for _, value := range made.Assignments() {
 		for _, call := range callsIn(value) {
-			if sameVariable(lastAlias(call.Argument(0)), hashed) && !isResultOfCall(d) {
+			// A list that a call returned could be merged already, unless merging is what comes next.
+			maker, prepared := d.Held().Call()
+			if sameVariable(lastAlias(call.Argument(0)), hashed) && (!prepared || handlesAttachments(call) && !handlesAttachments(maker)) {
 				return RawMessages
 			}
 		}
@@ -175,10 +177,9 @@ func (r requestBuilder) classify(hashCall jsnav.Call) MessageList {
 	return ""
 }
 
-// isResultOfCall reports whether a list could itself be the output of the merge.
-func isResultOfCall(list jsnav.Definition) bool {
-	_, ok := list.Held().Call()
-	return ok
+func handlesAttachments(call jsnav.Call) bool {
+	callee, ok := call.Callee.Function()
+	return ok && hasString(callee.Node, "attachment")
 }
 
 // lastAlias follows a = b for as long as b is a plain name.

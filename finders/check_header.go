@@ -199,12 +199,9 @@ func roleOf(name jsnav.Node) string {
 func (h billingHeader) cacheScopes() (scopes []jsnav.Node, err error) {
 	for _, prefix := range h.prefixes {
 		tests := []jsnav.Node{prefix}
-		m := prefix.Module
-		if sign := m.Previous(prefix.Start); sign.Text == "=" {
-			if constant, ok := m.At(m.Previous(sign.Start).Range).Definition(); ok {
-				if tests, err = constant.References(); err != nil {
-					return nil, err
-				}
+		if constant, ok := constantFor(prefix); ok {
+			if tests, err = constant.References(); err != nil {
+				return nil, err
 			}
 		}
 		for _, test := range tests {

@@ -65,9 +65,8 @@ func findRebuild(in *Inspection) (readStateRebuild, error) {
 		return readStateRebuild{}, err
 	}
 	var found []readStateRebuild
-	for _, anchor := range anchors {
-		f, ok := anchor.Enclosing()
-		if !ok || !hasString(f.Node, "tool_result") || !storesContentWithTimestamp(f) || len(found) > 0 && found[len(found)-1].Function == f {
+	for _, f := range functionsAround(anchors) {
+		if !hasString(f.Node, "tool_result") || !storesContentWithTimestamp(f) {
 			continue
 		}
 		if rebuild := readRebuild(f); rebuild.collected["Read"].Found() {
@@ -95,14 +94,14 @@ func readRebuild(f jsnav.Function) readStateRebuild {
 			names, ok = []string{name}, true
 		}
 		test := around(operand)
-		for test.Start > f.Start && f.Module.Previous(test.Start).Text != "if" && test.Bytes()[0] != '{' {
+		for test.Start > f.Start && f.Module.Previous(test.Start).Text != "if" && test.Bytes()[0] != '{' && around(test) != test {
 			test = around(test)
 		}
 		branch := test.Statement()
 		stores := test.Bytes()[0] == '(' && len(branch.Find(".set("))+len(branch.Find(".add(")) > 0
 		for _, name := range names {
 			if stores && f.Module.Previous(operand.Start).Text != "!==" {
-				rebuild.collected[name] = f.Module.Node(test.Start, branch.End)
+				rebuild.collected[name] = f.Module.Node(f.Module.Previous(test.Start).Start, branch.End)
 			} else if name == "Edit" {
 				rebuild.doubt = errors.New("the rebuild names Edit, but what it does with it could not be followed")
 			}

@@ -88,6 +88,8 @@ func TestSuffixDriftCheck(t *testing.T) {
 		{"passed through a helper", program.Affected, "", []string{"billingLine(mark)]", "lineFor({ mark })]", "function scoped", "function lineFor({ mark: m }) { return billingLine(m) }\nfunction scoped"}},
 		{"an unrelated list", program.Unknown, "", []string{"const mark = stamp(outgoing)", "const other = load(), mark = stamp(other)"}},
 		{"an earlier stage of the merged list", program.Unknown, "", []string{"let outgoing = merge(history)", "const joined = merge(history); let outgoing = tidy(joined)", "stamp(outgoing)", "stamp(joined)"}},
+		{"prepared, then merged", program.Clear, "", []string{"let outgoing = merge(history)", "const ready = tidy(history); let outgoing = merge(ready)", "stamp(outgoing)", "stamp(ready)",
+			"function scoped", "function merge(rows) { return rows.filter((row) => row.type !== \"attachment\") }\nfunction scoped"}},
 		{"another algorithm", program.Unknown, "", []string{"sha256", "md5"}},
 		{"renamed header", program.Unknown, "", []string{"x-anthropic-billing-header", "x-billing"}},
 		{"renamed header and field", program.Unknown, "", []string{"x-anthropic-billing-header", "x-billing", "cc_version", "v", "billingLine(mark)]", "billingLine(mark, 1)]"}},

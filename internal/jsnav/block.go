@@ -179,7 +179,7 @@ func (r *blockReader) initialiser(body jsindex.Range) {
 		}
 	}
 	for _, write := range own.assignments {
-		if own.scope.latest[write.name] == 0 {
+		if own.scope.places[write.name] == 0 {
 			r.assignments = append(r.assignments, write)
 		}
 	}

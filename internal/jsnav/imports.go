@@ -85,7 +85,7 @@ func (r *blockReader) exportDeclaration(first jsindex.Token) {
 	case "var", "let", "const":
 		declared := blockReader{Module: r.Module, scope: &scope{}}
 		declared.declarations(first.End, jsindex.Range{})
-		for name := range declared.scope.latest {
+		for name := range declared.scope.places {
 			r.scope.exports[name] = export{name: name}
 		}
 		return

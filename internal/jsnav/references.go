@@ -138,8 +138,12 @@ func (s spelling) words() ([]Node, error) {
 		return s.module.namespace().Words(s.word), nil
 	}
 	base := []byte(path.Base(s.module.Name))
-	words, err := s.module.resolver.FindIf(s.word, func(source []byte, at int) bool {
-		return isWholeWord(source, at, at+len(s.word)) && bytes.Contains(source, base)
+	words, err := s.module.resolver.locate(len(s.word), func(source []byte) []int {
+		offsets := slices.DeleteFunc(Occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })
+		if len(offsets) == 0 || !bytes.Contains(source, base) {
+			return nil
+		}
+		return offsets
 	})
 	return slices.DeleteFunc(words, func(hit Node) bool { return !hit.Module.InCode(hit.Start) }), err
 }

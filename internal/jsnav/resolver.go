@@ -72,18 +72,21 @@ func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(text, nil
 
 // FindIf is Find for the occurrences that keep accepts, which spares indexing the modules of the rest.
 func (r *Resolver) FindIf(text string, keep func(source []byte, offset int) bool) ([]Node, error) {
+	return r.locate(len(text), func(source []byte) []int {
+		return slices.DeleteFunc(Occurrences(source, text), func(at int) bool { return keep != nil && !keep(source, at) })
+	})
+}
+
+// locate makes nodes of one length from the offsets that search gives for each module.
+func (r *Resolver) locate(length int, search func(source []byte) []int) ([]Node, error) {
 	found := make([][]Node, len(r.modules))
 	err := parallel.For(len(r.modules), func(i int) error {
-		source := r.Program.Modules[i].Source
-		for _, at := range Occurrences(source, text) {
-			if keep != nil && !keep(source, at) {
-				continue
-			}
+		for _, at := range search(r.Program.Modules[i].Source) {
 			module, err := r.Module(i)
 			if err != nil {
 				return err
 			}
-			found[i] = append(found[i], module.Node(at, at+len(text)))
+			found[i] = append(found[i], module.Node(at, at+length))
 		}
 		return nil
 	})

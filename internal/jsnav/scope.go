@@ -2,6 +2,7 @@ package jsnav
 
 import (
 	"bytes"
+	"sort"
 	"sync"
 
 	"ccassay/internal/jsindex"
@@ -23,34 +24,36 @@ type binding struct {
 	key string
 	// reach, if not empty, limits a name declared by a for or a catch to that statement.
 	reach jsindex.Range
-	// shadowed is the same name's previous binding in the scope, plus one.
-	shadowed int32
 }
 
 // scope is the names that one block, parameter list or module declares.
 type scope struct {
 	extent   jsindex.Range
 	bindings []binding
-	latest   map[string]int32 // index in bindings, plus one
-	exports  map[string]export
+	places   map[string]int32 // index in bindings, plus one
+	// limited holds the bindings that have a reach, in order.
+	limited map[string][]binding
+	exports map[string]export
 	// reexports holds the specifiers of export * from.
 	reexports []string
 }
 
 func (s *scope) declare(b binding) {
-	if s.latest == nil {
-		s.latest = map[string]int32{}
+	if s.places == nil {
+		s.places, s.limited = map[string]int32{}, map[string][]binding{}
 	}
 	if !b.value.Empty() {
 		b.writes = 1
 	}
-	if earlier := s.find(b.name, int(b.at)); earlier != nil && earlier.reach == b.reach {
-		earlier.assign(b.value, b.key)
-		return
+	switch earlier := s.places[b.name]; {
+	case !b.reach.Empty():
+		s.limited[b.name] = append(s.limited[b.name], b)
+	case earlier > 0:
+		s.bindings[earlier-1].assign(b.value, b.key)
+	default:
+		s.bindings = append(s.bindings, b)
+		s.places[b.name] = int32(len(s.bindings))
 	}
-	b.shadowed = s.latest[b.name]
-	s.bindings = append(s.bindings, b)
-	s.latest[b.name] = int32(len(s.bindings))
 }
 
 func (b *binding) assign(value jsindex.Range, key string) {
@@ -61,15 +64,17 @@ func (b *binding) assign(value jsindex.Range, key string) {
 }
 
 func (s *scope) find(name string, offset int) *binding {
-	var whole *binding
-	for i := s.latest[name]; i > 0; i = s.bindings[i-1].shadowed {
-		if b := &s.bindings[i-1]; b.reach.Empty() {
-			whole = b
-		} else if b.reach.Contains(offset) {
-			return b
+	limited := s.limited[name]
+	last := sort.Search(len(limited), func(i int) bool { return limited[i].reach.Start > offset }) - 1
+	for i := last; i >= max(last-maxDepth, 0); i-- {
+		if limited[i].reach.Contains(offset) {
+			return &limited[i]
 		}
 	}
-	return whole
+	if i := s.places[name]; i > 0 {
+		return &s.bindings[i-1]
+	}
+	return nil
 }
 
 // cached builds the scope that opens at an offset, once.
@@ -117,7 +122,7 @@ func (m *Module) readParameters(f jsindex.Function) *scope {
 		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Parameter})
 	})
 	// Only a function expression's own name is private to it.
-	if name, ok := m.Index.Name(f); ok && f.Kind == jsindex.Keyword && name.Start > int(f.Start) && !m.startsStatement(int(f.Start)) && s.latest[name.Text] == 0 {
+	if name, ok := m.Index.Name(f); ok && f.Kind == jsindex.Keyword && name.Start > int(f.Start) && !m.startsStatement(int(f.Start)) && s.places[name.Text] == 0 {
 		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: f.Range()})
 	}
 	return s
