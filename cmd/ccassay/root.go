@@ -41,6 +41,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.driftCommand(),
 		a.showCommand(),
+		a.listCommand(),
+		a.diffCommand(),
 		a.probeCommand(),
 		a.transcriptCommand(),
 	)
