@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -47,13 +48,17 @@ func assertSameTokens(t testing.TB, source, laidOut []byte) {
 	}
 }
 
+func isSpace(r rune) bool { return r <= ' ' }
+
 // syntaxTree is what an independent parser makes of source, so it shows any automatic semicolon.
 func syntaxTree(source []byte) (string, error) {
 	tree, err := js.Parse(parse.NewInputBytes(bytes.Clone(source)), js.Options{})
 	if err != nil {
 		return "", err
 	}
-	return tree.JSString(), nil
+	// The parser keeps or drops an empty statement according to the line that it is on, and keeps a comment's last spaces.
+	words := slices.DeleteFunc(strings.FieldsFunc(tree.JSString(), isSpace), func(word string) bool { return strings.Trim(word, ";") == "" })
+	return strings.Join(words, " "), nil
 }
 
 func TestLayout(t *testing.T) {
@@ -160,7 +165,6 @@ func FuzzWrite(f *testing.F) {
 		if Write(&out, source) != nil {
 			return
 		}
-		isSpace := func(r rune) bool { return r <= ' ' }
 		if !bytes.Equal(bytes.Join(bytes.FieldsFunc(source, isSpace), nil), bytes.Join(bytes.FieldsFunc(out.Bytes(), isSpace), nil)) {
 			t.Fatalf("%q became %q", source, out.Bytes())
 		}
