@@ -127,7 +127,7 @@ func hasVerdict(findings []program.Finding, verdict program.Verdict) bool {
 
 func (c Checked) changeTo(after program.Finding) VerdictChange {
 	change := VerdictChange{Check: after.Check, Release: after.Release, Platform: after.Platform, Method: after.Method, Before: program.Unknown, After: after.Verdict}
-	if i := slices.IndexFunc(c.Findings, func(f program.Finding) bool { return f.Check == after.Check && f.Method == after.Method }); i >= 0 {
+	if i := slices.IndexFunc(c.Findings, func(f program.Finding) bool { return f.Check == after.Check }); i >= 0 {
 		change.Before = c.Findings[i].Verdict
 	}
 	switch {
