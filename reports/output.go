@@ -117,7 +117,7 @@ func csvRecord[Cell string | Span](cells []Cell, textOf func(Cell) string) []str
 	record := make([]string, len(cells))
 	for i, cell := range cells {
 		record[i] = Visible(textOf(cell))
-		if trimmed := strings.TrimSpace(record[i]); trimmed != "" && strings.Contains("=+-@", trimmed[:1]) {
+		if trimmed := strings.TrimSpace(record[i]); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
 			record[i] = "'" + record[i]
 		}
 	}

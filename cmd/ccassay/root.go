@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/npm"
 	"ccassay/reports"
 )
 
@@ -15,6 +16,9 @@ type app struct {
 	offline  bool
 	registry string
 	cacheDir string
+	cache    *npm.Cache
+	// progress is nil unless stderr is a terminal that shows downloads.
+	progress *progressLine
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -26,7 +30,11 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := a.acceptFlags(command)
-			a.started = err == nil
+			if err != nil {
+				return err
+			}
+			a.started = true
+			a.cache, err = npm.NewCache(a.cacheDir, a.getenv)
 			return err
 		},
 	}
@@ -43,6 +51,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.showCommand(),
 		a.listCommand(),
 		a.diffCommand(),
+		a.reportCommand(),
 		a.probeCommand(),
 		a.transcriptCommand(),
 	)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccassay/internal/parallel"
+	"ccassay/internal/release"
 	"ccassay/reports"
 )
 
@@ -49,7 +50,7 @@ func run(ctx context.Context, p process) int {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	if _, ok := errors.AsType[usageError](err); ok || !a.started {
+	if _, ok := errors.AsType[usageError](err); ok || !a.started || errors.Is(err, release.ErrArgument) {
 		// cobra sets its suggestions on lines of their own.
 		a.note(strings.Join(strings.Fields(err.Error()), " "))
 		a.note(fmt.Sprintf("run '%s --help' for usage", command.CommandPath()))
@@ -61,5 +62,6 @@ func run(ctx context.Context, p process) int {
 
 // note writes one line to stderr.
 func (a *app) note(text string) {
+	a.progress.clear()
 	_, _ = fmt.Fprintln(a.stderr, "ccassay:", reports.Visible(text))
 }

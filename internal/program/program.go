@@ -32,13 +32,15 @@ type Identity struct {
 // mapping: never write to them, and copy what must outlive the release.
 type Program struct {
 	Identity
-	// Modules is the JavaScript source, as UTF-8. It is empty in a compiled build.
+	// Modules is the JavaScript source. It is empty in a compiled build.
 	Modules []Module
 	// Entry indexes Modules.
 	Entry  int
 	Assets []Asset
 	// File is the whole executable or script.
 	File []byte
+	// Discard, if set, frees the memory behind a part of File that a bulk scan has finished with.
+	Discard func(part []byte)
 	// Regions labels every byte of File, in order.
 	Regions func() []Region
 	// Tables reads a compiled build's strings and constant arrays, once. The
@@ -52,7 +54,8 @@ func (p *Program) HasSource() bool { return p.Layout != Compiled }
 // Module is one JavaScript module.
 type Module struct {
 	// Name is the path by which other modules import this one.
-	Name   string
+	Name string
+	// Source is UTF-8 in a script. Bun stores Latin-1, and escapes all but ASCII in code.
 	Source []byte
 }
 

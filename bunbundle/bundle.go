@@ -1,0 +1,146 @@
+// Package bunbundle reads the payload of any Bun standalone executable: its
+// modules, its assets and, in a build compiled ahead of time, its string tables.
+// docs/bun-format.md describes the bytes.
+package bunbundle
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"ccassay/internal/program"
+)
+
+// ErrDamaged means that a payload fits none of the known layouts.
+var ErrDamaged = errors.New("damaged or unknown Bun payload")
+
+var le = binary.LittleEndian
+
+const trailerSize = 16
+
+// Bundle is a parsed payload. Its slices point into the bytes that were parsed.
+type Bundle struct {
+	// Start is where the payload begins in those bytes.
+	Start      int
+	FooterSize int
+	RecordSize int
+	Flags      uint32
+	Modules    []Module
+	// Entry indexes Modules.
+	Entry int
+
+	data  []byte
+	table pointer
+}
+
+// pointer is a u32 offset from the start of the payload and a u32 length.
+type pointer struct{ offset, length int }
+
+func readPointer(b []byte) pointer { return pointer{int(le.Uint32(b)), int(le.Uint32(b[4:]))} }
+
+func (p pointer) end() int                 { return p.offset + p.length }
+func (p pointer) inside(data []byte) bool  { return p.end() <= len(data) }
+func (p pointer) slice(data []byte) []byte { return data[p.offset:p.end():p.end()] }
+
+// layout is one arrangement that Bun has used. No field tells them apart.
+type layout struct{ footer, record, pointers int }
+
+var layouts = [...]layout{{32, 52, 6}, {32, 36, 4}, {24, 36, 4}, {24, 28, 3}, {24, 32, 3}}
+
+// Parse reads a payload that ends with the trailer. An overlay can have other
+// bytes before it; any other payload must start at the first byte.
+func Parse(payload []byte, overlay bool) (*Bundle, error) {
+	var found *Bundle
+	for _, candidate := range layouts {
+		bundle := candidate.read(payload, overlay)
+		if bundle != nil && found != nil {
+			return nil, fmt.Errorf("%w: its module table fits more than one layout", ErrDamaged)
+		}
+		if bundle != nil {
+			found = bundle
+		}
+	}
+	if found == nil {
+		return nil, fmt.Errorf("%w: its footer and module table fit no known layout", ErrDamaged)
+	}
+	return found, found.rejectOverlap()
+}
+
+// read returns nil unless everything in the payload agrees with the layout.
+func (l layout) read(payload []byte, overlay bool) *Bundle {
+	footerAt := len(payload) - trailerSize - l.footer
+	if footerAt < 0 {
+		return nil
+	}
+	footer := payload[footerAt:]
+	size := le.Uint64(footer)
+	if size > uint64(footerAt) || !overlay && size != uint64(footerAt) {
+		return nil
+	}
+	start := footerAt - int(size)
+	bundle := &Bundle{
+		Start: start, FooterSize: l.footer, RecordSize: l.record, Entry: int(le.Uint32(footer[16:])),
+		data: payload[start:footerAt], table: readPointer(footer[8:]),
+	}
+	if l.footer == 32 {
+		bundle.Flags = le.Uint32(footer[28:])
+	}
+	count := bundle.table.length / l.record
+	if !bundle.table.inside(bundle.data) || bundle.table.length%l.record != 0 || bundle.Entry >= count {
+		return nil
+	}
+	table := bundle.table.slice(bundle.data)
+	for i := range count {
+		if !l.validRecord(table[i*l.record:], bundle.data) {
+			return nil
+		}
+	}
+	bundle.Modules = make([]Module, count)
+	for i := range bundle.Modules {
+		bundle.Modules[i] = l.module(table[i*l.record:], bundle.data)
+	}
+	return bundle
+}
+
+func (l layout) validRecord(record, data []byte) bool {
+	const longestName = 4096
+	for i := range l.pointers {
+		if !readPointer(record[8*i:]).inside(data) {
+			return false
+		}
+	}
+	name := readPointer(record).slice(data)
+	return len(name) <= longestName && (bytes.HasPrefix(name, []byte(unixRoot)) || bytes.HasPrefix(name, []byte(windowsRoot)))
+}
+
+func (l layout) module(record, data []byte) Module {
+	module := Module{name: readPointer(record).slice(data), Contents: readPointer(record[8:]).slice(data)}
+	attributes := record[8*l.pointers:]
+	if l.record == 32 {
+		module.loader = attributes[0]
+		return module
+	}
+	module.loader = attributes[1]
+	module.IsESM = l.pointers > 3 && attributes[2] == formatESM
+	switch attributes[0] {
+	case encodingLatin1:
+		module.Encoding = program.Latin1
+	case encodingUTF16:
+		module.Encoding = program.UTF16
+	}
+	return module
+}
+
+// rejectOverlap keeps the work on a payload in proportion to its size: records
+// that share their contents could otherwise describe terabytes.
+func (b *Bundle) rejectOverlap() error {
+	total := 0
+	for _, module := range b.Modules {
+		total += len(module.name) + len(module.Contents)
+	}
+	if total > 2*len(b.data) {
+		return fmt.Errorf("%w: its modules overlap, claiming %d bytes of the %d there are", ErrDamaged, total, len(b.data))
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package bunbundle
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"ccassay/internal/program"
+)
+
+const (
+	unixRoot    = "/$bunfs/"
+	windowsRoot = "B:/~BUN/"
+
+	encodingLatin1 = 1
+	encodingUTF16  = 2
+	formatESM      = 1
+	lastJSLoader   = 3 // JSX, JS, TS and TSX come first
+	loaderFile     = 5
+
+	zstdMagic = "\x28\xb5\x2f\xfd"
+)
+
+// MaxAssetSize is the most that one compressed asset may inflate to.
+const MaxAssetSize = 128 << 20
+
+// Module is one record of the module table: a JavaScript module or an asset.
+type Module struct {
+	// Contents is the bytes as stored.
+	Contents []byte
+	Encoding program.Encoding
+	IsESM    bool
+
+	name   []byte
+	loader byte
+}
+
+// Name is the module's path in Bun's virtual file system.
+func (m *Module) Name() string { return string(m.name) }
+
+// RelativeName is Name without the root that Bun puts before every path.
+func (m *Module) RelativeName() string {
+	return strings.TrimPrefix(string(m.name[len(unixRoot):]), "root/")
+}
+
+// IsJavaScript goes by the loader, since an asset can be named *.js and the entry need not be.
+func (m *Module) IsJavaScript() bool { return m.loader <= lastJSLoader }
+
+// IsCompressed reports a zstd asset, which only its first bytes give away.
+func (m *Module) IsCompressed() bool {
+	return m.loader == loaderFile && bytes.HasPrefix(m.Contents, []byte(zstdMagic))
+}
+
+var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
+	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxAssetSize), zstd.WithDecoderConcurrency(0))
+})
+
+// Decode returns the file that went in: inflated, and as UTF-8 if Bun stored it as a string.
+func (m *Module) Decode() ([]byte, error) {
+	if !m.IsCompressed() {
+		return m.Encoding.Decode(m.Contents), nil
+	}
+	decoder, err := zstdDecoder()
+	if err != nil {
+		return nil, err
+	}
+	// The copy keeps a fault on a mapped file out of the decoder's assembly code.
+	content, err := decoder.DecodeAll(bytes.Clone(m.Contents), nil)
+	if errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
+		return nil, fmt.Errorf("asset %s inflates past the limit of %d MiB", m.RelativeName(), MaxAssetSize>>20)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("asset %s is not valid zstd: %w", m.RelativeName(), err)
+	}
+	return content, nil
+}

@@ -1,0 +1,40 @@
+package bunbundle
+
+import "ccassay/internal/program"
+
+// Regions labels every byte of the payload, given the file offset of the bytes that were parsed.
+func (b *Bundle) Regions(parsedAt int) []program.Region {
+	base := parsedAt + b.Start
+	var claims []program.Region
+	claim := func(kind program.RegionKind, p pointer) {
+		if p.length > 0 && p.inside(b.data) {
+			claims = append(claims, program.Region{Kind: kind, Start: base + p.offset, End: base + p.end()})
+		}
+	}
+	const index, bytecode = program.RegionIndex, program.RegionBytecode
+	table := b.table.slice(b.data)
+	for i, module := range b.Modules {
+		// A record points to its name, contents, source map, bytecode, module info and origin path.
+		kinds := [...]program.RegionKind{index, program.RegionAssets, program.RegionAssets, bytecode, bytecode, index}
+		if module.IsJavaScript() {
+			kinds[1] = program.RegionSource
+		}
+		for field := range (b.RecordSize - 4) / 8 {
+			claim(kinds[field], readPointer(table[i*b.RecordSize+8*field:]))
+		}
+	}
+	extra := b.records()
+	claim(index, pointer{b.table.offset, extra.end - b.table.offset})
+	for _, p := range extra.bytecode {
+		claim(bytecode, p)
+	}
+	if image, err := b.image(); err == nil {
+		for _, part := range image.regions() {
+			claim(part.Kind, pointer{extra.image.offset + part.Start, part.End - part.Start})
+		}
+	}
+	footerAt := base + len(b.data)
+	end := footerAt + b.FooterSize + trailerSize
+	claims = append(claims, program.Region{Kind: index, Start: footerAt, End: end})
+	return program.Tile(program.Region{Kind: program.RegionUnknown, Start: base, End: end}, claims)
+}

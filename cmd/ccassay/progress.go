@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"ccassay/internal/npm"
+)
+
+const eraseLine = "\r\x1b[K"
+
+// progressLine shows all running downloads on one line of a terminal.
+type progressLine struct {
+	terminal io.Writer
+	width    int
+
+	mutex   sync.Mutex
+	running map[string]transfer
+	drawnAt time.Time
+}
+
+type transfer struct{ received, total int64 }
+
+func (p *progressLine) Advance(build npm.Build, received, total int64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.running == nil {
+		p.running = map[string]transfer{}
+	}
+	p.running[build.Version] = transfer{received, total}
+	if time.Since(p.drawnAt) < 100*time.Millisecond {
+		return
+	}
+	p.drawnAt = time.Now()
+	var parts []string
+	for _, version := range slices.SortedFunc(maps.Keys(p.running), npm.CompareVersions) {
+		t := p.running[version]
+		amount := humanize.Bytes(uint64(t.received))
+		if t.total > 0 {
+			amount = fmt.Sprintf("%d%% of %s", 100*t.received/t.total, humanize.Bytes(uint64(t.total)))
+		}
+		parts = append(parts, version+" "+amount)
+	}
+	line := "downloading " + strings.Join(parts, ", ")
+	_, _ = io.WriteString(p.terminal, eraseLine+line[:min(len(line), p.width-1)])
+}
+
+func (p *progressLine) Finish(build npm.Build) {
+	p.mutex.Lock()
+	delete(p.running, build.Version)
+	p.mutex.Unlock()
+	p.clear()
+}
+
+// clear makes room for other output.
+func (p *progressLine) clear() {
+	if p == nil {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if !p.drawnAt.IsZero() {
+		_, _ = io.WriteString(p.terminal, eraseLine)
+		p.drawnAt = time.Time{}
+	}
+}

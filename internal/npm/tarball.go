@@ -1,0 +1,125 @@
+package npm
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+// ProgramFiles are the names that the program has at the top of a package.
+var ProgramFiles = []string{"claude", "claude.exe", "cli.js", "cli.mjs"}
+
+// WrapperFile is where the wrapper package's install script puts the executable.
+const WrapperFile = "bin/claude.exe"
+
+const (
+	// maxUnpacked bounds what a tarball may inflate to.
+	maxUnpacked = 2 << 30
+	maxManifest = 1 << 20
+	bufferSize  = 1 << 20
+)
+
+// IsTarball goes by the first bytes of a regular file, not by its name.
+func IsTarball(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var magic [2]byte
+	_, err = io.ReadFull(file, magic[:])
+	return err == nil && string(magic[:]) == "\x1f\x8b"
+}
+
+// unpackProgram copies the program out of an npm tarball. No name in the archive is ever used as a path.
+func unpackProgram(compressed io.Reader, program io.Writer) error {
+	inflated, err := gzip.NewReader(bufio.NewReaderSize(compressed, bufferSize))
+	if err != nil {
+		return badArchive(err)
+	}
+	tooLarge := fmt.Errorf("the tarball unpacks to more than the limit of %d GiB", maxUnpacked>>30)
+	bounded := &io.LimitedReader{R: inflated, N: maxUnpacked}
+	archive := tar.NewReader(bounded)
+	var manifest bytes.Buffer
+	found := false
+	for {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return badArchive(err)
+		}
+		if header.Size > bounded.N {
+			return tooLarge
+		}
+		_, name, _ := strings.Cut(strings.TrimPrefix(header.Name, "./"), "/")
+		switch {
+		case header.Typeflag != tar.TypeReg:
+		case name == "package.json":
+			manifest.Reset()
+			_, err = io.Copy(&manifest, io.LimitReader(archive, maxManifest))
+		case !found && slices.Contains(ProgramFiles, name):
+			found = true
+			err = copyBuffered(program, archive)
+		}
+		if err != nil {
+			return badArchive(err)
+		}
+	}
+	// The gzip checksum comes after the end of the archive.
+	if _, err := io.Copy(io.Discard, bounded); err != nil {
+		return badArchive(err)
+	}
+	switch {
+	case bounded.N == 0:
+		return tooLarge
+	case !found:
+		return NoProgramError(&manifest)
+	}
+	return nil
+}
+
+// copyBuffered writes in large pieces, whatever sizes the reader returns.
+func copyBuffered(to io.Writer, from io.Reader) error {
+	// The wrapper hides ReadFrom, which would bypass the buffer.
+	buffered := bufio.NewWriterSize(struct{ io.Writer }{to}, bufferSize)
+	if _, err := buffered.ReadFrom(from); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// errArchive is a fault in the bytes of a tarball, as opposed to the disk or the network.
+var errArchive = errors.New("truncated or damaged tarball")
+
+func badArchive(err error) error {
+	_, fromDisk := errors.AsType[*os.PathError](err)
+	if _, fromNetwork := errors.AsType[transient](err); fromDisk || fromNetwork {
+		return err
+	}
+	return fmt.Errorf("%w: %w", errArchive, err)
+}
+
+// NoProgramError says where the program of a package that holds none is, going by its package.json.
+func NoProgramError(manifest io.Reader) error {
+	var described struct{ Name, Version string }
+	err := json.NewDecoder(io.LimitReader(manifest, maxManifest)).Decode(&described)
+	if err != nil || described.Name != Scope+"/"+BaseName(Script) || !IsVersion(described.Version) {
+		return errors.New("the package holds no cli.js and no claude executable")
+	}
+	return fmt.Errorf("this is the npm wrapper, and its executable is in the package %s/%s; pass %s@%s to download it",
+		Scope, BaseName(HostPlatform()), described.Version, HostPlatform())
+}

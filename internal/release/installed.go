@@ -1,0 +1,93 @@
+package release
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccassay/internal/npm"
+)
+
+// Install is a copy of Claude Code on this machine.
+type Install struct {
+	Method string `json:"method"`
+	Path   string `json:"path"`
+}
+
+const (
+	methodPath   = "PATH"
+	methodNative = "native"
+	methodNpm    = "npm"
+)
+
+// Installs finds the copies of Claude Code without running anything, the one
+// that typing claude would start first. It looks only where the environment points.
+func Installs(getenv func(string) string) []Install {
+	var installs []Install
+	// add takes a folder from the environment and a pattern below it.
+	add := func(method, folder, pattern string) {
+		if !filepath.IsAbs(folder) {
+			return
+		}
+		matches, _ := fs.Glob(os.DirFS(folder), pattern) // fails only on a malformed pattern
+		slices.SortStableFunc(matches, func(a, b string) int { return npm.CompareVersions(versionIn(b), versionIn(a)) })
+		for _, match := range matches {
+			path, err := locate(filepath.Join(folder, match))
+			if err == nil && !slices.ContainsFunc(installs, func(known Install) bool { return known.Path == path }) {
+				installs = append(installs, Install{Method: method, Path: path})
+			}
+		}
+	}
+	npmPackage := "node_modules/" + npm.Scope + "/" + npm.BaseName(npm.Script)
+	for _, folder := range filepath.SplitList(getenv("PATH")) {
+		if isFile(filepath.Join(folder, "claude")) || isFile(filepath.Join(folder, "claude.exe")) {
+			// On Windows, and in ~/.claude/local, claude is a shell script beside node_modules.
+			add(methodPath, folder, npmPackage)
+			add(methodPath, folder, "claude")
+			add(methodPath, folder, "claude.exe")
+		}
+	}
+	home := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
+	add(methodNative, home, ".local/bin/claude")
+	add(methodNative, home, ".local/bin/claude.exe")
+	add(methodNpm, home, ".claude/local/"+npmPackage)
+	add(methodNpm, getenv("CLAUDE_CONFIG_DIR"), "local/"+npmPackage)
+	add(methodNpm, getenv("APPDATA"), "npm/"+npmPackage)
+	add(methodNative, home, ".local/share/claude/versions/*")
+	add("Homebrew", getenv("HOMEBREW_PREFIX"), "Caskroom/claude-code/*/claude")
+	add("winget", getenv("LOCALAPPDATA"), "Microsoft/WinGet/Packages/Anthropic.ClaudeCode_*/claude.exe")
+	add("VS Code", home, ".vscode/extensions/anthropic.claude-code-*/resources/native-binary/claude*")
+	return installs
+}
+
+// versionIn picks the version out of a path, so that the newest of several copies comes first.
+func versionIn(path string) string {
+	for _, part := range strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '-' }) {
+		if npm.IsVersion(part) {
+			return part
+		}
+	}
+	return ""
+}
+
+// openInstalled passes over launchers that are shell scripts, but says so,
+// since what such a script starts cannot be known without running it.
+func (l *Library) openInstalled() (*Release, error) {
+	for _, install := range Installs(l.Getenv) {
+		r, err := Open(install.Path)
+		if errors.Is(err, errUnrecognised) {
+			l.Note(install.Path + " is only a launcher; looking further")
+			continue
+		}
+		if err == nil {
+			r.Argument = "installed"
+			l.Note("installed is " + install.Path)
+		}
+		return r, err
+	}
+	return nil, errors.New("found no installed Claude Code on PATH or in the usual places; pass its path or its version")
+}

@@ -1,0 +1,90 @@
+// Package release turns a path, a version or an install into an open release:
+// its identity and its program.
+package release
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"ccassay/bunbundle"
+	"ccassay/elfscan"
+	"ccassay/internal/mapped"
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+)
+
+// Release is an open executable or script. Its bytes are valid until Close.
+type Release struct {
+	program.Program
+	// Path is the executable or script itself, whatever led to it.
+	Path      string
+	Container elfscan.Container
+	// Bundle is nil for a script.
+	Bundle *bunbundle.Bundle
+
+	file *mapped.File
+}
+
+// Open reads an executable, a script, or the package folder that holds one.
+func Open(path string) (*Release, error) {
+	target, err := locate(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	r, err := openFile(target)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", target, err)
+	}
+	r.nameAfterFile(path)
+	return r, nil
+}
+
+func openFile(path string) (*Release, error) {
+	file, err := mapped.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &Release{Path: path, file: file, Program: program.Program{File: file.Bytes, Discard: file.Discard}}
+	if err := parallel.Guard(r.read); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return r, nil
+}
+
+func (r *Release) read() error {
+	executable, err := elfscan.Scan(r.File)
+	if errors.Is(err, elfscan.ErrUnknownFormat) {
+		return r.readScript()
+	}
+	if err != nil {
+		return err
+	}
+	return r.readExecutable(executable)
+}
+
+// nameAfterFile labels a release that was given as a path. The file need not
+// be the published one, so commands repeat its name and not its version.
+func (r *Release) nameAfterFile(path string) {
+	name := filepath.Base(path)
+	r.Label, r.Argument = r.Version, "./"+name
+	if r.Version == "" {
+		r.Label = name
+	}
+}
+
+// Close releases the file.
+func (r *Release) Close() error { return r.file.Close() }
+
+// SHA256 hashes the whole file, which takes many times longer than any search of it.
+func (r *Release) SHA256() string {
+	hash := sha256.New()
+	for part := range slices.Chunk(r.File, 8<<20) {
+		hash.Write(part)
+		r.Discard(part)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

@@ -1,0 +1,49 @@
+package release
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccassay/elfscan"
+	"ccassay/internal/jsindex"
+	"ccassay/internal/program"
+)
+
+var errUnrecognised = errors.New("not a Bun executable, a cli.js or an npm tarball")
+
+func (r *Release) readScript() error {
+	if bytes.IndexByte(r.File[:min(len(r.File), headerLength)], 0) >= 0 {
+		return errUnrecognised
+	}
+	r.Container, r.Platform, r.Layout = elfscan.None, program.AnyPlatform, program.Script
+	r.Modules = []program.Module{{Name: "cli.js", Source: r.File}}
+	r.Regions = func() []program.Region { return []program.Region{{Kind: program.RegionSource, End: len(r.File)}} }
+	r.Tables = noTables
+	r.Version = versionInSource(&r.Program)
+	if r.Version == "" && !slices.Contains([]string{".js", ".mjs", ".cjs"}, strings.ToLower(filepath.Ext(r.Path))) {
+		return errUnrecognised
+	}
+	return checkWhole(r.File)
+}
+
+func noTables() (*program.Tables, error) {
+	return nil, errors.New("the release is not a compiled build")
+}
+
+// checkWhole keeps a cut script from reading as one that lacks things. A
+// bundler ends with a statement and a line break, which a cut all but never
+// does, so only other scripts pay for a pass over their brackets.
+func checkWhole(source []byte) error {
+	code := bytes.TrimRight(source, "\r\n")
+	if len(code) < len(source) && bytes.HasSuffix(code, []byte(");")) {
+		return nil
+	}
+	if _, err := jsindex.New(source); err != nil {
+		return fmt.Errorf("truncated or damaged JavaScript: %w", err)
+	}
+	return nil
+}
