@@ -1,7 +1,55 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"ccassay/internal/drift"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/release"
+	"ccassay/reports"
+)
 
 func (a *app) driftCommand() *cobra.Command {
-	return &cobra.Command{Use: "drift", Hidden: true}
+	var prompt, fresh, resumed string
+	command := &cobra.Command{
+		Use:   "drift RELEASE",
+		Short: "Show the billing header of a fresh and of a resumed conversation",
+		Long: `Reads the recipe of the cc_version suffix from a release, and shows the header
+that it sends at the start of a conversation and after a resume, and why they differ.
+
+--fresh and --resumed each take a file holding a captured request body, such a
+body itself, or else the text to hash.`,
+		Example: `  ccassay drift 2.1.84
+  ccassay drift 2.1.97 --prompt "Please explain the build system of this repo"
+  ccassay drift 2.1.84 --fresh first.json --resumed second.json`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeReleases,
+		RunE: func(command *cobra.Command, arguments []string) error {
+			predict := func(code *jsnav.Resolver) (drift.Result, error) { return drift.Predict(code, prompt) }
+			if command.Flags().Changed("fresh") {
+				first, err := drift.ReadInput(fresh)
+				if err != nil {
+					return err
+				}
+				second, err := drift.ReadInput(resumed)
+				if err != nil {
+					return err
+				}
+				predict = func(code *jsnav.Resolver) (drift.Result, error) { return drift.Compare(code, first, second) }
+			}
+			return a.library().With(command.Context(), arguments[0], func(r *release.Release) error {
+				result, err := predict(jsnav.New(&r.Program))
+				if err != nil {
+					return err
+				}
+				return reports.Write(a.output(), result, reports.Drift)
+			})
+		},
+	}
+	command.Flags().StringVar(&prompt, "prompt", drift.SamplePrompt, "the first `text` that the user types")
+	command.Flags().StringVar(&fresh, "fresh", "", "the fresh conversation's `text or request`")
+	command.Flags().StringVar(&resumed, "resumed", "", "the resumed conversation's `text or request`")
+	command.MarkFlagsRequiredTogether("fresh", "resumed")
+	command.MarkFlagsMutuallyExclusive("prompt", "fresh")
+	return proseFormats(command)
 }
