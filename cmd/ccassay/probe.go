@@ -1,7 +1,76 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ccassay/internal/probe"
+	"ccassay/internal/program"
+	"ccassay/internal/release"
+	"ccassay/reports"
+)
 
 func (a *app) probeCommand() *cobra.Command {
-	return &cobra.Command{Use: "probe", Hidden: true}
+	var options probe.Options
+	command := &cobra.Command{
+		Use:   "probe RELEASE",
+		Short: "Run a release in a sandbox and compare its fresh and resumed requests",
+		Long: `Run a release against a stand-in for the Messages API, play a short
+conversation, resume it, and compare the requests in cache-prefix order.
+
+The release runs under bubblewrap, with no network, an empty environment and an
+empty home. It needs Linux, and Node for a cli.js, but no account. There is no
+unsandboxed mode.
+
+Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
+		Example: `  ccassay probe latest
+  ccassay probe 2.1.84 --keep requests
+  ccassay probe ./cli.js --format json`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeReleases,
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if options.Deadline <= 0 {
+				return usageError{errors.New("--deadline must be more than zero")}
+			}
+			if command.Flags().Changed("keep") && options.Keep == "" {
+				return usageError{errors.New("--keep needs the name of a folder")}
+			}
+			ctx := command.Context()
+			// Before the release is opened, which can mean a long download.
+			prober, err := probe.New(ctx, a.getenv)
+			if err != nil {
+				return err
+			}
+			var result probe.Result
+			err = a.library().With(ctx, arguments[0], func(r *release.Release) (err error) {
+				result, err = prober.Run(ctx, probe.Target{Identity: r.Identity, Path: r.Path}, options)
+				return err
+			})
+			if err != nil {
+				return err
+			}
+			if err := reports.Write(a.output(), result, reports.Probe); err != nil {
+				return err
+			}
+			return probeExit(result)
+		},
+	}
+	command.Flags().StringVar(&options.Keep, "keep", "", "save the requests and the transcript in a new or empty `folder`")
+	command.Flags().DurationVar(&options.Deadline, "deadline", probe.DefaultDeadline, "longest `time` that each of the two runs may take")
+	return proseFormats(command)
+}
+
+func probeExit(result probe.Result) error {
+	found := func(verdict program.Verdict) bool {
+		return slices.ContainsFunc(result.Findings, func(f program.Finding) bool { return f.Verdict == verdict })
+	}
+	switch {
+	case found(program.Affected):
+		return exitAffected
+	case found(program.Unknown):
+		return exitInconclusive
+	}
+	return nil
 }
