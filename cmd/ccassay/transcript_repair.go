@@ -1,14 +1,21 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"ccassay/finders"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/program"
+	"ccassay/internal/release"
 	"ccassay/internal/transcript"
 	"ccassay/reports"
 )
 
 func (a *app) transcriptRepairCommand() *cobra.Command {
 	var options transcript.RepairOptions
+	var resumer string
 	command := proseFormats(&cobra.Command{
 		Use:   "repair CONVERSATION",
 		Short: "Stop a resume from reporting the conversation's own edits as changes",
@@ -28,15 +35,38 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 			if err != nil {
 				return err
 			}
+			var releases []program.Identity
+			if resumer != "" {
+				releases = make([]program.Identity, 1)
+				if releases[0], options.Verdict, err = a.readStateVerdict(command.Context(), resumer); err != nil {
+					return err
+				}
+			}
 			result, err := home.Repair(command.Context(), path, options)
 			if err != nil {
 				return err
 			}
+			result.Releases = releases
 			return reports.Write(a.output(), result, reports.TranscriptRepair)
 		},
 	})
 	command.Flags().BoolVar(&options.Write, "write", false, "make the change")
+	command.Flags().StringVar(&resumer, "release", "", "the `release` that will resume it; if that one is not affected, nothing is changed")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
+}
+
+func (a *app) readStateVerdict(ctx context.Context, argument string) (identity program.Identity, verdict program.Verdict, err error) {
+	checks, err := finders.SelectChecks(program.CheckReadStateRebuild)
+	if err != nil {
+		return identity, verdict, err
+	}
+	err = a.library().With(ctx, argument, func(r *release.Release) error {
+		findings, err := finders.Inspect(jsnav.New(&r.Program)).Findings(checks)
+		identity, verdict = r.Identity, findings[0].Verdict
+		return err
+	})
+	return identity, verdict, err
 }
 
 func (a *app) transcriptRestoreCommand() *cobra.Command {
