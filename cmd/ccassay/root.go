@@ -46,6 +46,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.registry, "registry", "", "npm registry `URL` (default: npm_config_registry, else npm's own setting)")
 	flags.StringVar(&a.cacheDir, "cache-dir", "", "`folder` for downloads (default: CCASSAY_CACHE_DIR, else the user's cache folder)")
 	root.AddCommand(
+		a.compareCommand(),
 		a.checkCommand(),
 		a.driftCommand(),
 		a.showCommand(),

@@ -1,0 +1,71 @@
+package finders
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+	"ccassay/internal/search"
+)
+
+// maxAssetText bounds the decoded assets of one release, many times what any holds.
+const maxAssetText = 512 << 20
+
+// lookInAssets revisits the markers that the program lacks, since text moves between source and assets.
+func (s *MarkerSet) lookInAssets(p *program.Program, counts []Count, lacking []int) error {
+	if len(lacking) == 0 || len(p.Assets) == 0 {
+		return nil
+	}
+	inAssets, err := s.countInAssets(p, lacking)
+	if err != nil {
+		return err
+	}
+	for _, i := range lacking {
+		switch {
+		case inAssets[i].Found() && (counts[i].Number != nil || !p.HasSource()):
+			counts[i] = inAssets[i]
+		case inAssets[i].Number == nil && counts[i].Number != nil:
+			counts[i].Number, counts[i].Reason = nil, inAssets[i].Reason
+		}
+	}
+	return nil
+}
+
+func (s *MarkerSet) countInAssets(p *program.Program, wanted []int) ([]Count, error) {
+	texts, failures := make([][]byte, len(p.Assets)), make([]error, len(p.Assets))
+	var total atomic.Int64
+	err := parallel.For(len(texts), func(i int) error {
+		if total.Load() > maxAssetText {
+			failures[i] = fmt.Errorf("the assets inflate past the limit of %d MiB", maxAssetText>>20)
+		} else {
+			texts[i], failures[i] = p.Assets[i].Text()
+			total.Add(int64(len(texts[i])))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, failure := range failures {
+		if failure != nil {
+			return s.allUnknown(BasisAssets, failure), nil
+		}
+	}
+	return s.countIn(haystack{
+		Corpus: search.Corpus{Texts: texts},
+		basis:  BasisAssets,
+		spell:  asTyped,
+		locate: func(text, offset int) program.Location {
+			return program.Location{Module: p.Assets[text].Name, Offset: offset}
+		},
+	}, wanted)
+}
+
+func (s *MarkerSet) allUnknown(basis Basis, cause error) []Count {
+	counts := make([]Count, len(s.Markers))
+	for i := range counts {
+		counts[i] = Count{Basis: basis, Reason: cause.Error()}
+	}
+	return counts
+}

@@ -1,0 +1,128 @@
+package search
+
+import (
+	"bytes"
+	"slices"
+)
+
+// Literals searches for many byte strings at once, each counted on its own.
+type Literals struct {
+	needles [][]byte
+	filters []*filter
+	// selfOverlapping marks the needles that end as they begin, such as "test".
+	selfOverlapping []bool
+}
+
+// NewLiterals prepares a search. An empty needle never matches.
+func NewLiterals(needles [][]byte) *Literals {
+	l := &Literals{needles: needles, selfOverlapping: make([]bool, len(needles))}
+	var byLength []int
+	for i, needle := range needles {
+		if len(needle) > 0 {
+			byLength = append(byLength, i)
+		}
+		for shift := 1; shift < len(needle) && !l.selfOverlapping[i]; shift++ {
+			l.selfOverlapping[i] = needle[shift] == needle[0] && bytes.HasPrefix(needle, needle[shift:])
+		}
+	}
+	slices.SortStableFunc(byLength, func(a, b int) int { return len(needles[a]) - len(needles[b]) })
+	for len(byLength) > 0 {
+		size := groupSize(needles, byLength)
+		l.filters, byLength = append(l.filters, newFilter(needles, byLength[:size])), byLength[size:]
+	}
+	return l
+}
+
+// groupSize says how many of the needles, shortest first, share one filter. The
+// shortest sets how little a filter looks at, which is too little for a crowd.
+func groupSize(needles [][]byte, byLength []int) int {
+	shortest, limit := len(needles[byLength[0]]), 12
+	switch {
+	case shortest < 5:
+		limit = shortest + 1
+	case shortest >= limit:
+		return len(byLength)
+	}
+	size := slices.IndexFunc(byLength, func(i int) bool { return len(needles[i]) >= limit })
+	if size < 0 || shortest >= 4 && len(byLength)-size <= fewNeedles {
+		return len(byLength)
+	}
+	return size
+}
+
+// scan visits, in no order, the occurrences that belong to text[from:to]. Each
+// belongs to exactly one of any ranges that tile the text.
+func (l *Literals) scan(text []byte, from, to int, visit func(needle, start int)) {
+	for _, f := range l.filters {
+		f.scan(l.needles, text, from, to, visit)
+	}
+}
+
+// Search gives a result for each needle, with up to keep of its matches.
+func (l *Literals) Search(corpus Corpus, keep int) ([]Result, error) {
+	workers, err := share(corpus.pieces(), batchSize, func(results *[]Result, batch []Match) error {
+		if *results == nil {
+			*results = make([]Result, len(l.needles))
+		}
+		for _, piece := range batch {
+			text := corpus.Texts[piece.Text]
+			l.scan(text, piece.Start, piece.End, func(needle, start int) {
+				record := func(start int) {
+					(*results)[needle].add(Match{Text: piece.Text, Start: start, End: start + len(l.needles[needle])}, keep)
+				}
+				if l.selfOverlapping[needle] {
+					walkRun(text, l.needles[needle], start, record)
+				} else {
+					record(start)
+				}
+			})
+		}
+		corpus.discard(batch)
+		return nil
+	})
+	results := make([]Result, len(l.needles))
+	for _, worker := range workers {
+		for i, result := range worker {
+			results[i].merge(result, keep)
+		}
+	}
+	return results, err
+}
+
+// walkRun counts a run of overlapping occurrences from its first, and ignores
+// the others, so that the count does not depend on where the text was cut.
+func walkRun(text, needle []byte, start int, record func(start int)) {
+	n := len(needle)
+	if bytes.Contains(text[max(start-n+1, 0):start+n-1], needle) {
+		return
+	}
+	for free := start; ; {
+		if start >= free {
+			record(start)
+			free = start + n
+		}
+		next := bytes.Index(text[start+1:min(start+2*n-1, len(text))], needle)
+		if next < 0 {
+			return
+		}
+		start += 1 + next
+	}
+}
+
+// Occurrence is a place where a needle stands.
+type Occurrence struct{ Start, Needle int32 }
+
+// Occurrences lists every occurrence in one text, overlapping or not, in order.
+func (l *Literals) Occurrences(text []byte) ([]Occurrence, error) {
+	workers, err := share(Corpus{Texts: [][]byte{text}}.pieces(), batchSize, func(found *[]Occurrence, batch []Match) error {
+		for _, piece := range batch {
+			l.scan(text, piece.Start, piece.End, func(needle, start int) {
+				*found = append(*found, Occurrence{Start: int32(start), Needle: int32(needle)})
+			})
+		}
+		return nil
+	})
+	all := slices.Concat(workers...)
+	slices.SortFunc(all, func(a, b Occurrence) int { return int(a.Start - b.Start) })
+	return all, err
+}

@@ -1,0 +1,149 @@
+package search
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func randomText(random *rand.Rand, alphabet []string, length int) []byte {
+	var text []byte
+	for range length {
+		text = append(text, alphabet[random.IntN(len(alphabet))]...)
+	}
+	return text
+}
+
+func TestLiteralsCountAsBytesCountDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 150 {
+		alphabet := strings.Split("ab\x00cdefg", "")[:2+round%7]
+		length := random.IntN(3000)
+		if round%50 == 0 {
+			length = 2*pieceSize + 77
+		}
+		texts := [][]byte{randomText(random, alphabet, length+40), nil, randomText(random, alphabet, 9)}
+		needles := make([][]byte, 1+random.IntN(40))
+		shortest := 1 + random.IntN(14)
+		for i := range needles {
+			size := shortest + random.IntN(20)
+			needles[i] = texts[0][random.IntN(len(texts[0])-size+1):][:size]
+		}
+		results, err := NewLiterals(needles).Search(Corpus{Texts: texts}, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, needle := range needles {
+			at := bytes.Index(texts[0], needle)
+			want := Result{Count: bytes.Count(texts[0], needle) + bytes.Count(texts[2], needle), Matches: []Match{{Start: at, End: at + len(needle)}}}
+			if diff := cmp.Diff(want, results[i]); diff != "" {
+				t.Fatalf("round %d, %q:\n%s", round, needle, diff)
+			}
+		}
+	}
+}
+
+func TestRunOfOneLetterAcrossWorkers(t *testing.T) {
+	text := bytes.Repeat([]byte("a"), 2*batchSize+1)
+	results, err := NewLiterals([][]byte{[]byte("aaa")}).Search(Corpus{Texts: [][]byte{text}}, 0)
+	if err != nil || results[0].Count != len(text)/3 {
+		t.Errorf("got %v, %v; want %d", results, err, len(text)/3)
+	}
+}
+
+func TestOccurrencesIncludeOverlaps(t *testing.T) {
+	got, err := NewLiterals([][]byte{[]byte("aba"), []byte("bab")}).Occurrences([]byte("ababa"))
+	if diff := cmp.Diff([]Occurrence{{0, 0}, {1, 1}, {2, 0}}, got); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+}
+
+var sampleExpressions = []string{
+	`abcd\w+`, `\w+abcd`, `"[^"]*abcd[^"]*"`, `abcd.*b`, `.{0,30}?abcd`, `^a`, `b$`, `(?m)^abcd.*$`, `\babcd\b`, `\Bb`,
+	`(?i)ABCD.?a`, `(?i)k+`, `[a-c]{3}\d`, `(a\w)=.{0,40}?\1`, `(?<=a{2,}\s*)abcd`, `abcd(?!\s*b)`, `(?<!b.*)abcd`, `é\w`,
+	`abcd|cdab|"a`, `(?:abcd)+b`, `(ab|c)+d`, `\G.`, `(a)?(?(1)bcd|cd)`, `[^a]{5}`, `\w\w\w\w\w\w\w`, `a(?=b+(?=c+d))`, `(?s)d.{50}a`,
+	`\s+a+\s+`, `(?i)(é)\1`, `a\z`, `\d+(?:ab)*=`,
+}
+
+// assertSameAsWholeText holds the windows to the engine run on all of the text.
+func assertSameAsWholeText(t *testing.T, regex *Regex, text []byte) {
+	t.Helper()
+	var want Result
+	matcher := regex.Matcher(time.Now())
+	if matcher.each(text, func(start, end int) bool {
+		want.add(Match{Start: start, End: end}, KeepAll)
+		return true
+	}) != nil {
+		return
+	}
+	got, err := regex.Search(Corpus{Texts: [][]byte{text}}, KeepAll)
+	if diff := cmp.Diff(want, got); err == nil && diff != "" {
+		t.Fatalf("%s on %q:\n%s", regex.engine, text[:min(len(text), 2000)], diff)
+	}
+	if matched, err := matcher.Matches(text); err == nil && matched != (want.Count > 0) {
+		t.Fatalf("%s on %q: Matches is %v", regex.engine, text, matched)
+	}
+}
+
+func TestWindowsGiveTheMatchesOfTheWholeText(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	alphabet := []string{"a", "b", "c", "d", "abcd", "ABCD", " ", "\n", `"`, "=", "7", "é", "É", "\u212a", "\xff", "😀", strings.Repeat("-", 45), strings.Repeat(" ", 45)}
+	for _, expression := range sampleExpressions {
+		regex, err := NewRegex(expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 60 {
+			assertSameAsWholeText(t, regex, randomText(random, alphabet, random.IntN(300)))
+		}
+		assertSameAsWholeText(t, regex, randomText(random, alphabet, pieceSize/5))
+	}
+}
+
+func TestCatastrophicExpressionGivesUp(t *testing.T) {
+	regex, err := newRegex(`^(a|aa)+\1$`, 20*time.Millisecond)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = regex.Search(Corpus{Texts: [][]byte{[]byte(strings.Repeat("a", 90) + "cb1")}}, 0)
+	if !errors.Is(err, ErrGaveUp) {
+		t.Errorf("got %v, want ErrGaveUp", err)
+	}
+}
+
+func TestExpressionThatMatchesNothingnessIsRefused(t *testing.T) {
+	if _, err := NewRegex(`a*`); err == nil {
+		t.Error("a* was accepted")
+	}
+}
+
+func FuzzRegexWindows(f *testing.F) {
+	padding := strings.Repeat("-", 40)
+	for _, expression := range sampleExpressions {
+		f.Add(expression, []byte("aab"+padding+`"x abcd é" ab=ab`+padding+"\nabcdb"))
+	}
+	f.Fuzz(func(t *testing.T, expression string, text []byte) {
+		if regex, err := newRegex(expression, 50*time.Millisecond); err == nil {
+			assertSameAsWholeText(t, regex, text)
+		}
+	})
+}
+
+func FuzzLiterals(f *testing.F) {
+	f.Add([]byte("aba,b,abababab"), []byte("abababababab"))
+	f.Fuzz(func(t *testing.T, list, text []byte) {
+		needles := slices.DeleteFunc(bytes.Split(list, []byte(",")), func(needle []byte) bool { return len(needle) == 0 })
+		results, _ := NewLiterals(needles).Search(Corpus{Texts: [][]byte{text}}, 0)
+		for i, needle := range needles {
+			if want := bytes.Count(text, needle); results[i].Count != want {
+				t.Fatalf("%q: got %d, want %d", needle, results[i].Count, want)
+			}
+		}
+	})
+}
