@@ -6,25 +6,33 @@ import (
 	"strings"
 
 	"ccassay/finders"
+	"ccassay/internal/assay"
 	"ccassay/internal/history"
 	"ccassay/internal/program"
 )
 
 // Check lays out one release in full, and several as a table.
-func Check(result history.CheckResult) Document {
+func Check(result assay.CheckResult) Document {
 	if len(result.Checked) != 1 {
-		return slices.Concat(VerdictTable(result), unknownReasons(result), checkSummary(result))
+		return slices.Concat(VerdictTable(result.CheckResult), unknownReasons(result.CheckResult), probeNotes(result), checkSummary(result.CheckResult))
 	}
-	checked := result.Checked[0]
-	document := Document{Heading{Level: 1, Text: checked.Release.Label}}
+	examined := result.Examined[len(result.Examined)-1]
+	document := Document{Heading{Level: 1, Text: examined.Release.Label}}
 	if result.Baseline != nil {
-		document = append(document, VerdictTable(result)...)
+		document = append(document, VerdictTable(result.CheckResult)...)
 	}
-	return slices.Concat(document, CheckDetails(checked), checkSummary(result))
+	return slices.Concat(document, examinedDetails(examined), probeNotes(result), checkSummary(result.CheckResult))
+}
+
+// CheckBare is the table for a spreadsheet: each cell is one of the three verdicts.
+func CheckBare(result assay.CheckResult) Document {
+	return verdictTable(result.CheckResult, func(f program.Finding) Span { return verdictSpan(f.Verdict) })
 }
 
 // VerdictTable has a row for each release, the baseline first, and a column for each check.
-func VerdictTable(result history.CheckResult) Document {
+func VerdictTable(result history.CheckResult) Document { return verdictTable(result, verdictAndMethod) }
+
+func verdictTable(result history.CheckResult, spell func(program.Finding) Span) Document {
 	rows := result.Checked
 	if baseline := result.Baseline; baseline != nil {
 		first := history.Checked{Release: baseline.Release, Findings: baseline.Findings}
@@ -32,29 +40,30 @@ func VerdictTable(result history.CheckResult) Document {
 		rows = append([]history.Checked{first}, rows...)
 	}
 	table := Table{Header: []string{"release"}}
-	for _, row := range rows {
+	for i, row := range rows {
+		cells := []Span{Say(row.Release.Label)}
 		for _, finding := range row.Findings {
-			if title := checkTitle(finding.Check, finding.Method); !slices.Contains(table.Header, title) {
-				table.Header = append(table.Header, title)
+			if i == 0 {
+				table.Header = append(table.Header, finding.Check)
 			}
-		}
-	}
-	for _, row := range rows {
-		cells := make([]Span, len(table.Header))
-		cells[0] = Say(row.Release.Label)
-		for _, finding := range row.Findings {
-			cells[slices.Index(table.Header, checkTitle(finding.Check, finding.Method))] = verdictSpan(finding.Verdict)
+			cells = append(cells, spell(finding))
 		}
 		table.Rows = append(table.Rows, cells)
 	}
 	return Document{table}
 }
 
-func checkTitle(check string, method program.Method) string {
+func verdictAndMethod(finding program.Finding) Span {
+	span := verdictSpan(finding.Verdict)
+	span.Text = withMethod(span.Text, finding.Method)
+	return span
+}
+
+func withMethod(text string, method program.Method) string {
 	if method == program.Observed {
-		return check + " (observed)"
+		return text + " (observed)"
 	}
-	return check
+	return text
 }
 
 // CheckDetails lays out a release's findings and header, with facts and evidence.
@@ -132,7 +141,7 @@ func baselineSummary(result history.CheckResult) Document {
 	var list Bullets
 	for _, change := range result.Baseline.Changes {
 		if change.Trend != history.TrendSame {
-			list = append(list, Paragraph{Say(checkTitle(change.Check, change.Method) + " in " + change.Release + ": "), verdictSpan(change.Before), Say(" before, now "), verdictSpan(change.After)})
+			list = append(list, Paragraph{Say(withMethod(change.Check, change.Method) + " in " + change.Release + ": "), verdictSpan(change.Before), Say(" before, now "), verdictSpan(change.After)})
 		}
 	}
 	if list != nil {
@@ -145,13 +154,16 @@ func baselineSummary(result history.CheckResult) Document {
 func Explanation(explanation history.Explanation) Document {
 	var document Document
 	for _, check := range explanation.Checks {
-		document = append(document,
-			Heading{Level: 2, Text: check.ID},
-			Paragraph{Say(check.Fault)},
-			Paragraph{{Text: "Who is affected", Style: Strong}, Say(": " + check.Who)},
-			Paragraph{{Text: "What it costs", Style: Strong}, Say(": " + check.Cost)},
-			Paragraph{{Text: "Workaround", Style: Strong}, Say(": " + check.Workaround)},
-		)
+		document = append(document, Heading{Level: 2, Text: check.ID}, Paragraph{Say(check.Fault)})
+		document = append(document, consequences(check)...)
 	}
 	return document
+}
+
+func consequences(check finders.Check) Document {
+	return Document{
+		Paragraph{{Text: "Who is affected", Style: Strong}, Say(": " + check.Who)},
+		Paragraph{{Text: "What it costs", Style: Strong}, Say(": " + check.Cost)},
+		Paragraph{{Text: "Workaround", Style: Strong}, Say(": " + check.Workaround)},
+	}
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
+	"ccassay/internal/assay"
 	"ccassay/internal/history"
 	"ccassay/internal/jsnav"
+	"ccassay/internal/probe"
 	"ccassay/internal/release"
 	"ccassay/reports"
 )
@@ -15,17 +18,22 @@ import (
 func (a *app) checkCommand() *cobra.Command {
 	var only, explain []string
 	var baseline string
+	var probing probeFlag
 	command := &cobra.Command{
 		Use:   "check RELEASE...",
 		Short: "Say whether releases have known faults",
 		Long: `Reads what a release's code does, and gives each check a verdict with facts and
 evidence: affected, clear or unknown. Several releases give a table.
 
+--probe also runs each release in a sandbox, as ccassay probe does. That settles
+unknown verdicts, and a fault that either method finds counts.
+
 The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 --baseline it is 3 only if something got worse.`,
 		Example: `  ccassay check 2.1.84
   ccassay check 2.1.84 2.1.92 2.1.108
   ccassay check --baseline 2.1.68 2.1.69
+  ccassay check latest --probe
   ccassay check --explain resume-prefix`,
 		ValidArgsFunction: a.completeReleases,
 		Args: func(_ *cobra.Command, releases []string) error {
@@ -42,12 +50,18 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 			if len(explain) > 0 {
 				return reports.Write(a.output(), history.Explanation{Checks: checks}, reports.Explanation)
 			}
-			return a.check(command, releases, baseline, checks)
+			prober, err := a.prober(command.Context(), probing)
+			if err != nil {
+				return err
+			}
+			return a.check(command, releases, baseline, assay.Examiner{Checks: checks, Prober: prober})
 		},
 	}
 	command.Flags().StringSliceVar(&only, "only", nil, "run only the check with this `ID`; can be repeated")
 	command.Flags().StringSliceVar(&explain, "explain", nil, "say whom the check with this `ID` affects, at what cost, and the workaround")
 	command.Flags().StringVar(&baseline, "baseline", "", "fail only on what got worse since this `RELEASE`")
+	probing.register(command)
+	command.MarkFlagsMutuallyExclusive("explain", "probe")
 	command.MarkFlagsMutuallyExclusive("explain", "only")
 	command.MarkFlagsMutuallyExclusive("explain", "baseline")
 	completeFlag(command, "only", finders.CheckIDs())
@@ -56,13 +70,28 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 	return tableFormats(command)
 }
 
-func (a *app) check(command *cobra.Command, releases []string, baseline string, checks []finders.Check) error {
-	library := a.library()
-	var before *history.Checked
+// probeFlag is --probe.
+type probeFlag bool
+
+func (f *probeFlag) register(command *cobra.Command) {
+	command.Flags().BoolVar((*bool)(f), "probe", false, "also run each release in a sandbox, to settle what reading cannot")
+}
+
+// prober is nil without --probe. Ask for it before opening a release, which can mean a long download.
+func (a *app) prober(ctx context.Context, wanted probeFlag) (prober *probe.Prober, err error) {
+	if wanted {
+		prober, err = probe.New(ctx, a.getenv)
+	}
+	return prober, err
+}
+
+func (a *app) check(command *cobra.Command, releases []string, baseline string, examiner assay.Examiner) error {
+	ctx, library := command.Context(), a.library()
+	var before *assay.Examined
 	if command.Flags().Changed("baseline") {
-		err := library.With(command.Context(), baseline, func(r *release.Release) error {
-			checked, err := history.RunChecks(jsnav.New(&r.Program), checks, false)
-			before = &checked
+		err := library.With(ctx, baseline, func(r *release.Release) error {
+			examined, err := examiner.Examine(ctx, jsnav.New(&r.Program), r.Path)
+			before = &examined
 			return err
 		})
 		if err != nil {
@@ -71,16 +100,16 @@ func (a *app) check(command *cobra.Command, releases []string, baseline string, 
 	}
 	// A table has no room for the header's facts, which cost a pass over the whole file.
 	alone := len(releases) == 1 && a.format != reports.CSV
-	withHeader := !command.Flags().Changed("only") && (alone || a.format == reports.JSON)
-	checked, err := release.Map(command.Context(), library, releases, func(r *release.Release) (history.Checked, error) {
-		return history.RunChecks(jsnav.New(&r.Program), checks, withHeader)
+	examiner.Header = !command.Flags().Changed("only") && (alone || a.format == reports.JSON)
+	examined, err := release.Map(ctx, library, releases, func(r *release.Release) (assay.Examined, error) {
+		return examiner.Examine(ctx, jsnav.New(&r.Program), r.Path)
 	})
 	if err != nil {
 		return err
 	}
-	result, layout := history.Judge(checked, before), reports.Check
+	result, layout := assay.Judge(examined, before), reports.Check
 	if a.format == reports.CSV {
-		layout = reports.VerdictTable
+		layout = reports.CheckBare
 	}
 	if err := reports.Write(a.output(), result, layout); err != nil {
 		return err

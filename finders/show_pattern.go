@@ -1,0 +1,54 @@
+package finders
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"ccassay/internal/search"
+)
+
+// Pattern is a text or a regular expression, which matches as the same marker would.
+type Pattern struct {
+	text  string
+	regex *search.Regex
+}
+
+// NewPattern checks a pattern against the limits of a marker.
+func NewPattern(text string, isRegex bool) (Pattern, error) {
+	set, err := NewMarkerSet([]Marker{{Text: text, IsRegex: isRegex}}, ScopeProgram)
+	if err != nil {
+		return Pattern{}, err
+	}
+	return Pattern{text: text, regex: set.regexes[0]}, nil
+}
+
+// find counts the matches of any spelling, and keeps the first of them in order.
+func (p Pattern) find(texts [][]byte, spell func(string) [][]byte, keep int) (search.Result, error) {
+	corpus := search.Corpus{Texts: texts}
+	if p.regex != nil {
+		return p.regex.Search(corpus, keep)
+	}
+	results, err := search.NewLiterals(spell(p.text)).Search(corpus, keep)
+	var all search.Result
+	for _, result := range results {
+		all.Count, all.Matches = all.Count+result.Count, append(all.Matches, result.Matches...)
+	}
+	slices.SortFunc(all.Matches, func(a, b search.Match) int { return cmp.Or(a.Text-b.Text, a.Start-b.Start) })
+	all.Matches = all.Matches[:min(keep, len(all.Matches))]
+	return all, err
+}
+
+// byText groups matches that are in order by the text that they are in.
+func byText(matches []search.Match) iter.Seq[[]search.Match] {
+	return func(yield func([]search.Match) bool) {
+		for start, end := 0, 1; end <= len(matches); end++ {
+			if end == len(matches) || matches[end].Text != matches[start].Text {
+				if !yield(matches[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}

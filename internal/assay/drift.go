@@ -1,0 +1,50 @@
+package assay
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"ccassay/internal/drift"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/program"
+	"ccassay/internal/transcript"
+)
+
+// ErrNoPrompt says that an inspection gives nothing to hash.
+var ErrNoPrompt = errors.New("the transcript is not one conversation that opens with a prompt; name a single file or id")
+
+// Drift is the result of drift.
+type Drift struct {
+	drift.Result
+	// Transcript is set where the prompt came from one.
+	Transcript *Recorded `json:"transcript,omitempty"`
+}
+
+// Recorded is what a transcript shows that bears on a prediction.
+type Recorded struct {
+	Versions program.List[string] `json:"versions"`
+	// SameRelease says whether the release is one of Versions.
+	SameRelease bool                                `json:"same_release"`
+	Causes      program.List[transcript.CauseTotal] `json:"rebuild_causes"`
+}
+
+// DriftOf predicts the headers of a recorded conversation, which must have been
+// inspected with Options.FirstPrompt. Of the prompt it keeps only the picked characters.
+func DriftOf(code *jsnav.Resolver, conversation *transcript.Inspection) (Drift, error) {
+	if conversation.FirstPrompt == nil {
+		return Drift{}, ErrNoPrompt
+	}
+	prediction, err := drift.Predict(code, *conversation.FirstPrompt)
+	for i, c := range prediction.Conversations {
+		if c.Opening != nil && strings.HasPrefix(*conversation.FirstPrompt, strings.TrimSuffix(*c.Opening, "…")) {
+			prediction.Conversations[i].Opening = nil
+		}
+	}
+	recorded := Recorded{Causes: conversation.Causes}
+	for _, seen := range conversation.Versions {
+		recorded.Versions = append(recorded.Versions, seen.Version)
+	}
+	recorded.SameRelease = slices.Contains(recorded.Versions, code.Program.Version)
+	return Drift{prediction, &recorded}, err
+}

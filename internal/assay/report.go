@@ -1,0 +1,197 @@
+package assay
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ccassay/finders"
+	"ccassay/internal/drift"
+	"ccassay/internal/history"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+	"ccassay/internal/release"
+	"ccassay/internal/transcript"
+)
+
+// Reporter says what goes into a report.
+type Reporter struct {
+	Examiner
+	Markers *finders.MarkerSet
+	// Transcript can be nil. If it has a FirstPrompt, the drift prediction uses that.
+	Transcript *transcript.Inspection
+	// Home is the user's folder, which no report may name.
+	Home string
+}
+
+// Artefact identifies the exact file that was examined.
+type Artefact struct {
+	program.Identity
+	Bytes  int    `json:"bytes"`
+	SHA256 string `json:"sha256"`
+	// BunVersion is empty for a script, and where the executable does not state one.
+	BunVersion string `json:"bun_version"`
+}
+
+// ReleaseReport is all that a report says of one release.
+type ReleaseReport struct {
+	Examined
+	Artefact Artefact
+	Counted  history.Counted
+	Drift    drift.Result
+}
+
+// Read examines one release.
+func (r Reporter) Read(ctx context.Context, opened *release.Release) (ReleaseReport, error) {
+	report := ReleaseReport{Artefact: Artefact{Identity: opened.Identity, Bytes: len(opened.File)}}
+	report.Artefact.BunVersion, _ = opened.BunVersion()
+	err := parallel.Do(
+		func() error {
+			report.Artefact.SHA256 = opened.SHA256()
+			return nil
+		},
+		func() (err error) {
+			code := jsnav.New(&opened.Program)
+			if report.Counted, err = history.CountMarkers(&opened.Program, r.Markers); err != nil {
+				return err
+			}
+			if report.Drift, err = r.predict(code); err != nil {
+				return err
+			}
+			report.Examined, err = r.Examine(ctx, code, opened.Path)
+			return err
+		},
+	)
+	r.hideFolders(&report.Examined)
+	return report, err
+}
+
+func (r Reporter) usesOwnPrompt() bool { return r.Transcript != nil && r.Transcript.FirstPrompt != nil }
+
+func (r Reporter) predict(code *jsnav.Resolver) (drift.Result, error) {
+	if !r.usesOwnPrompt() {
+		return drift.Predict(code, drift.SamplePrompt)
+	}
+	recorded, err := DriftOf(code, r.Transcript)
+	return recorded.Result, err
+}
+
+var folderInMessage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\s"'(=])~?/([^\s"']*/)?`) })
+
+// hideFolders cleans the only texts that come from this machine: what Node and the sandbox said when a run failed.
+func (r Reporter) hideFolders(examined *Examined) {
+	if examined.Probe == nil {
+		return
+	}
+	hide := func(message *string) {
+		if len(r.Home) > len("/") {
+			*message = strings.ReplaceAll(*message, r.Home, "~")
+		}
+		*message = folderInMessage().ReplaceAllString(*message, "$1…/")
+	}
+	hide(&examined.Probe.NotRun)
+	for _, findings := range [][]program.Finding{examined.Findings, examined.Probe.Findings} {
+		for i := range findings {
+			if findings[i].Verdict == program.Unknown {
+				hide(&findings[i].Reason)
+			}
+		}
+	}
+}
+
+// Report is the result of report.
+type Report struct {
+	// Releases takes the place of the CheckResult's.
+	Releases program.List[Artefact] `json:"releases"`
+	CheckResult
+	Checks     program.List[finders.Check]     `json:"checks"`
+	Scope      finders.Scope                   `json:"scope"`
+	Markers    program.List[history.MarkerRow] `json:"markers"`
+	Drift      program.List[drift.Result]      `json:"drift"`
+	Transcript *transcript.Inspection          `json:"transcript,omitempty"`
+	// Commands reproduce the report and its parts.
+	Commands program.List[string] `json:"commands"`
+
+	// Parts holds the same by release.
+	Parts      []ReleaseReport    `json:"-"`
+	Comparison history.Comparison `json:"-"`
+	// OwnPrompt says whether Drift is for the transcript's first prompt or for the sample.
+	OwnPrompt bool `json:"-"`
+	reporter  Reporter
+}
+
+// Assemble makes a report of one or more releases.
+func (r Reporter) Assemble(parts []ReleaseReport) Report {
+	report := Report{Checks: r.Checks, Transcript: r.Transcript, Parts: parts, OwnPrompt: r.usesOwnPrompt(), reporter: r}
+	var examined []Examined
+	var counted []history.Counted
+	for _, part := range parts {
+		report.Releases, report.Drift = append(report.Releases, part.Artefact), append(report.Drift, part.Drift)
+		examined, counted = append(examined, part.Examined), append(counted, part.Counted)
+	}
+	report.CheckResult, report.Comparison = Judge(examined, nil), history.Compare(r.Markers, counted)
+	report.Scope, report.Markers = report.Comparison.Scope, report.Comparison.Rows
+	report.Commands = r.commands(parts)
+	return report
+}
+
+// Boundaries returns the report of the first and last release, and of those on either side of a changed verdict.
+func (r Report) Boundaries() Report {
+	var kept []ReleaseReport
+	for i, part := range r.Parts {
+		if r.ChangesAt(i) || i+1 == len(r.Parts) || r.ChangesAt(i+1) {
+			kept = append(kept, part)
+		}
+	}
+	return r.reporter.Assemble(kept)
+}
+
+// ChangesAt reports whether a release is the first, or has other verdicts than the one before it.
+func (r Report) ChangesAt(i int) bool {
+	return i == 0 || !slices.EqualFunc(r.Parts[i-1].Findings, r.Parts[i].Findings, func(a, b program.Finding) bool { return a.Verdict == b.Verdict })
+}
+
+func (r Reporter) commands(parts []ReleaseReport) []string {
+	var releases, markers, probing, conversation, prompt []string
+	for _, part := range parts {
+		releases = append(releases, part.Artefact.Argument)
+	}
+	if !slices.Equal(r.Markers.Markers, finders.DefaultMarkers()) {
+		for _, marker := range r.Markers.Markers {
+			markers = append(markers, marker.Flags()...)
+		}
+	}
+	if r.Markers.Scope != finders.ScopeProgram {
+		markers = append(markers, "--scope", string(r.Markers.Scope))
+	}
+	if r.Prober != nil {
+		probing = []string{"--probe"}
+	}
+	if len(r.Checks) < len(finders.Checks()) {
+		for _, check := range r.Checks {
+			probing = append(probing, "--only", check.ID)
+		}
+	}
+	if r.Transcript != nil {
+		conversation = []string{"--transcript", "CONVERSATION"}
+	}
+	if r.usesOwnPrompt() {
+		prompt = conversation
+	}
+	command := func(name string, arguments ...[]string) string {
+		return program.Command(append([]string{name}, slices.Concat(arguments...)...)...)
+	}
+	commands := []string{
+		command("report", releases, markers, probing, conversation),
+		command("check", releases, probing),
+		command("compare", releases, markers),
+		command("drift", releases[len(releases)-1:], prompt),
+	}
+	if r.Transcript != nil {
+		commands = append(commands, command("transcript", []string{"inspect", "CONVERSATION"}))
+	}
+	return commands
+}

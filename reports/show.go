@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"ccassay/finders"
+	"ccassay/internal/history"
+	"ccassay/internal/program"
+)
+
+// Show lays out the places of one release.
+func Show(shown history.Shown) Document {
+	var document Document
+	if shown.Search != nil {
+		document = append(document, searchSummary(shown.Releases[0], *shown.Search))
+	}
+	for _, snippet := range shown.Snippets {
+		document = append(document, snippetBlocks("", snippet)...)
+	}
+	for _, snippet := range shown.Definitions {
+		document = append(document, snippetBlocks("Definition: ", snippet)...)
+	}
+	if shown.Omitted > 0 {
+		document = append(document, Paragraph{Say(fmt.Sprintf("Not shown: %s. Raise ", matchCount(shown.Omitted))), Quote("--limit"), Say(" for more.")})
+	}
+	if shown.Search != nil {
+		document = append(document, assetBlocks(shown.Releases[0], shown.Search.Assets)...)
+	}
+	return document
+}
+
+func matchCount(n int) string {
+	if n == 1 {
+		return "1 match"
+	}
+	return humanize.Comma(int64(n)) + " matches"
+}
+
+func searchSummary(release program.Identity, search history.Search) Paragraph {
+	text := fmt.Sprintf(": %s in the source.", matchCount(search.Matches))
+	if release.Layout == program.Compiled {
+		text = fmt.Sprintf(" has no source. Its strings have %s.", matchCount(search.Matches))
+	}
+	summary := Paragraph{{Text: release.Label, Style: Strong}, Say(text)}
+	if search.Partial {
+		summary = append(summary, Span{Text: " This build does not list every string, so there may be more.", Style: Unsure})
+	}
+	return summary
+}
+
+func assetBlocks(release program.Identity, assets []finders.AssetMatch) Document {
+	const mostListed = 20
+	if len(assets) == 0 {
+		return nil
+	}
+	var list Bullets
+	for _, asset := range assets[:min(len(assets), mostListed)] {
+		list = append(list, Paragraph{Say(matchCount(asset.Matches) + ": "), Quote(asset.Command)})
+	}
+	if len(assets) > mostListed {
+		list = append(list, Paragraph{Say(fmt.Sprintf("%d more are in the JSON output", len(assets)-mostListed))})
+	}
+	return Document{Paragraph{Say(fmt.Sprintf("Also in %s of %s:", Plural(len(assets), "asset"), release.Label))}, list}
+}
+
+func snippetTitle(snippet finders.Snippet) string {
+	return strings.TrimSpace(string(snippet.Kind)+" "+snippet.Name) + " at " + place(snippet.Location)
+}
+
+func snippetBlocks(prefix string, snippet finders.Snippet) Document {
+	const shortEnoughToScan, mostLines = 12, 8
+	title := prefix + snippetTitle(snippet)
+	if strings.Count(snippet.Code, "\n") > shortEnoughToScan && len(snippet.Lines) > 0 {
+		var numbers []string
+		for _, line := range snippet.Lines[:min(len(snippet.Lines), mostLines)] {
+			numbers = append(numbers, strconv.Itoa(line))
+		}
+		if len(snippet.Lines) > mostLines {
+			numbers = append(numbers, "…")
+		}
+		title += ", see line " + strings.Join(numbers, ", ")
+	}
+	code := Code{Text: snippet.Code}
+	if snippet.Kind == finders.PlaceFunction || snippet.Kind == finders.PlaceCode {
+		code.Language = "js"
+	}
+	document := Document{Heading{Level: 3, Text: title}, code}
+	if snippet.PartOf > 0 {
+		document = append(document, Paragraph{
+			{Text: fmt.Sprintf("That is %s of %s bytes. For all of it: ", humanize.Comma(int64(snippet.Bytes)), humanize.Comma(int64(snippet.PartOf))), Style: Dim},
+			Quote(snippet.Command + " --size " + strconv.Itoa(snippet.PartOf)),
+		})
+	}
+	return document
+}
+
+// ShowDiff lays out the places of two releases, those that differ first.
+func ShowDiff(diff history.ShownDiff) Document {
+	before, after := diff.Releases[0], diff.Releases[1]
+	verdict := Span{Text: diff.Reason, Style: Unsure}
+	if diff.Changed != nil {
+		verdict = Span{Text: "No change but names.", Style: Good}
+		if *diff.Changed {
+			verdict = Span{Text: "The code changed.", Style: Bad}
+		}
+	}
+	document := Document{Bullets{searchSummary(before, diff.Searches[0]), searchSummary(after, diff.Searches[1])}, Paragraph{verdict}}
+	for _, change := range diff.Places {
+		document = append(document, placeChangeBlocks("", change, before, after)...)
+	}
+	for _, change := range diff.Definitions {
+		document = append(document, placeChangeBlocks("Definition: ", change, before, after)...)
+	}
+	if diff.Omitted > 0 {
+		document = append(document, Paragraph{Say(fmt.Sprintf("Not shown: %s. Raise ", Plural(diff.Omitted, "place"))), Quote("--limit"), Say(" for more.")})
+	}
+	return append(append(document, assetBlocks(before, diff.Searches[0].Assets)...), assetBlocks(after, diff.Searches[1].Assets)...)
+}
+
+func placeChangeBlocks(prefix string, change history.PlaceChange, before, after program.Identity) Document {
+	switch change.Status {
+	case history.PlaceOnlyOld:
+		return unpairedBlocks(prefix+"In "+before.Label+": ", *change.Old)
+	case history.PlaceOnlyNew:
+		return unpairedBlocks(prefix+"In "+after.Label+": ", *change.New)
+	}
+	title := fmt.Sprintf("%s%s → %s: %s", prefix, snippetTitle(*change.Old), snippetTitle(*change.New), change.Status)
+	document := Document{Heading{Level: 3, Text: title}}
+	if change.Diff != "" {
+		document = append(document, Code{Language: "diff", Text: change.Diff})
+	} else if change.New.Kind == finders.PlaceString && !strings.Contains(change.New.Code, "\n") {
+		document = append(document, Code{Text: change.New.Code})
+	}
+	if len(change.Redefined) > 0 {
+		document = append(document, Paragraph{Say("It uses names whose own definitions differ: "), Quote(strings.Join(change.Redefined, ", ")), Say(". Compare one with "), Quote("--follow"), Say(".")})
+	}
+	return document
+}
+
+// unpairedBlocks keeps to the lines around the first match, since a place that is compared can be very long.
+func unpairedBlocks(prefix string, snippet finders.Snippet) Document {
+	const margin = 20
+	lines := strings.SplitAfter(snippet.Code, "\n")
+	if len(lines) <= 4*margin || len(snippet.Lines) == 0 {
+		return snippetBlocks(prefix, snippet)
+	}
+	first, last := max(snippet.Lines[0]-margin, 0), min(snippet.Lines[0]+margin, len(lines))
+	snippet.Code, snippet.Lines = strings.Join(lines[first:last], ""), []int{snippet.Lines[0] - first}
+	snippet.PartOf, snippet.Bytes = max(snippet.PartOf, snippet.Bytes), len(snippet.Code)
+	return snippetBlocks(prefix, snippet)
+}
