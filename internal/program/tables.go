@@ -62,14 +62,18 @@ type Entry struct {
 	Text string
 }
 
+// Slots counts the entries of all lists, repeats and unused slots included.
+func (t *Tables) Slots() (total int) {
+	for _, list := range t.Lists {
+		total += len(list.Spans)
+	}
+	return total
+}
+
 // Distinct yields each non-empty string once, at its first place in the lists.
 func (t *Tables) Distinct() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		total := 0
-		for _, list := range t.Lists {
-			total += len(list.Spans)
-		}
-		seen := make(map[string]struct{}, total)
+		seen := make(map[string]struct{}, t.Slots())
 		for _, list := range t.Lists {
 			for i := range list.Spans {
 				decoded := list.Text(i)

@@ -1,0 +1,156 @@
+package finders
+
+import (
+	"slices"
+	"strings"
+
+	"ccassay/internal/jsindex"
+	"ccassay/internal/jsnav"
+)
+
+// remotePrefix starts the name of nearly every gate and event.
+const remotePrefix = "tengu_"
+
+// role is what a function does with the name that it is given first.
+type role uint8
+
+const (
+	noRole role = iota
+	readsGate
+	logsEvent
+)
+
+// remoteCalls holds the calls that read a gate and those that log an event.
+type remoteCalls map[role][]jsnav.Call
+
+func isRemoteName(text string) bool {
+	return len(text) > len(remotePrefix) && strings.HasPrefix(text, remotePrefix) && consistsOf(text, lowerCase+upperCase+digits+"_-")
+}
+
+func spotRemoteName(text string) []string {
+	if isRemoteName(text) && !strings.HasSuffix(text, "_") {
+		return []string{text}
+	}
+	return nil
+}
+
+const remoteCaveat = "Gates and events cannot be told apart, so both lists hold every tengu_ name."
+
+// findRemoteCalls learns the readers and loggers from the calls that spell a
+// name out, and then finds their other calls, which pass a constant.
+func (in *Inventory) findRemoteCalls() (remoteCalls, error) {
+	kind := slices.IndexFunc(in.kinds, func(k Kind) bool { return k.Name == KindGates || k.Name == KindEvents })
+	anchors, err := in.anchorsOf(in.kinds[kind].Name)
+	if err != nil {
+		return nil, err
+	}
+	calls, roles := remoteCalls{}, calleeRoles{}
+	for _, literal := range anchors {
+		if call, ok := literal.CallAround(); ok && call.Argument(0).Contains(literal.Start) {
+			role := roles.of(call.Callee, 0)
+			calls[role] = append(calls[role], call)
+		}
+	}
+	var callees []jsnav.Definition
+	for _, callee := range roles {
+		if callee.role != noRole && callee.TopLevel {
+			callees = append(callees, callee.Definition)
+		}
+	}
+	others, err := in.code.CallsTo(callees, func(first jsindex.Token) bool {
+		return first.Kind != jsindex.String || !strings.HasPrefix(first.Text[1:], remotePrefix)
+	})
+	for _, call := range others {
+		role := roles.of(call.Callee, 0)
+		calls[role] = append(calls[role], call)
+	}
+	return calls, err
+}
+
+// addRemoteNames adds the names that the calls of one role are given.
+func (in *Inventory) addRemoteNames(wanted role, found *tally, describe func(*tallied, jsnav.Call)) error {
+	calls, err := in.remote()
+	for _, call := range calls[wanted] {
+		for _, branch := range call.Argument(0).Branches() {
+			if name := textOf(branch); name != "" {
+				describe(found.add(name, branch), call)
+			}
+		}
+	}
+	return err
+}
+
+type calleeRole struct {
+	jsnav.Definition
+	role role
+}
+
+// calleeRoles remembers each definition's role, by its name.
+type calleeRoles map[jsnav.Node]calleeRole
+
+func (roles calleeRoles) of(callee jsnav.Node, depth int) role {
+	const deepest = 6
+	d, defined := callee.Definition()
+	if !defined {
+		_, key, _ := callee.Property()
+		return roleOfKey(key)
+	}
+	if known, ok := roles[d.Name]; ok || depth > deepest {
+		return known.role
+	}
+	roles[d.Name] = calleeRole{} // ends a recursion
+	value := callee.Resolve()
+	if memoised, ok := value.Call(); ok {
+		value = memoised.Argument(0)
+	}
+	found := roleOfKey(d.Key)
+	if f, ok := value.Function(); ok {
+		found = roles.ofFunction(f, depth)
+	}
+	roles[d.Name] = calleeRole{d, found}
+	return found
+}
+
+// ofFunction follows a function's first parameter to where it is looked up or logged.
+func (roles calleeRoles) ofFunction(f jsnav.Function, depth int) role {
+	m := f.Module
+	parameter := m.Next(int(f.Shape.Params))
+	if parameter.Text == "(" {
+		parameter = m.Next(parameter.End)
+	}
+	if parameter.Kind != jsindex.Word {
+		return noRole
+	}
+	for _, use := range f.Body().Words(parameter.Text) {
+		found := noRole
+		switch before := m.Previous(use.Start); before.Text {
+		case "[", ":":
+			key := m.Previous(before.Start)
+			if key.Text == "?." {
+				key = m.Previous(key.Start)
+			}
+			found = roleOfKey(key.Text)
+		case "(":
+			if call, ok := use.CallAround(); ok && call.Argument(0) == use {
+				found = roles.of(call.Callee, depth+1)
+			}
+		}
+		if found != noRole {
+			return found
+		}
+	}
+	return noRole
+}
+
+// roleOfKey knows the property names of the flag services' clients and caches, which minifying keeps.
+func roleOfKey(key string) role {
+	for _, prefix := range []string{"getFeatureValue", "checkGate", "checkStatsig", "getDynamicConfig", "getExperiment", "cachedGrowthBookFeatures", "cachedStatsigGates", "cachedDynamicConfigs"} {
+		if strings.HasPrefix(key, prefix) {
+			return readsGate
+		}
+	}
+	if strings.HasPrefix(key, "logEvent") || key == "eventName" || key == "event_name" {
+		return logsEvent
+	}
+	return noRole
+}

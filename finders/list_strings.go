@@ -1,0 +1,52 @@
+package finders
+
+import (
+	"ccassay/internal/jsindex"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/program"
+)
+
+func stringsKind() Kind {
+	return Kind{Name: KindStrings, About: "strings", whole: listStrings}
+}
+
+// listStrings yields the strings as they are asked for, so that the list is never held whole.
+func listStrings(in *Inventory) (Listing, error) {
+	if !in.Program.HasSource() {
+		tables, err := in.tables()
+		return Listing{Items: func(yield func(Item) bool) {
+			for entry := range tables.Distinct() {
+				if !yield(Item{Name: entry.Text, Location: entryLocation(entry)}) {
+					return
+				}
+			}
+		}}, err
+	}
+	modules, err := jsnav.Gather(in.code, func(m *jsnav.Module) []*jsnav.Module { return []*jsnav.Module{m} })
+	return Listing{Items: func(yield func(Item) bool) { yieldLiterals(modules, yield) }}, err
+}
+
+func yieldLiterals(modules []*jsnav.Module, yield func(Item) bool) {
+	literals := 0
+	for _, m := range modules {
+		literals += len(m.Literals)
+	}
+	// About one literal in three is the first with its text.
+	seen := make(map[string]struct{}, literals/3)
+	seen[""] = struct{}{}
+	for _, m := range modules {
+		for _, literal := range m.Literals {
+			if literal.Kind == jsindex.Regexp {
+				continue
+			}
+			text, before := borrowed(m.Value(literal)), len(seen)
+			if seen[text] = struct{}{}; len(seen) > before && !yield(Item{Name: text, Location: literalLocation(m, literal)}) {
+				return
+			}
+		}
+	}
+}
+
+func literalLocation(m *jsnav.Module, literal jsindex.Literal) program.Location {
+	return program.Location{Module: m.Name, Offset: int(literal.Start)}
+}
