@@ -100,4 +100,6 @@ const (
 	digits    = "0123456789"
 )
 
-func consistsOf(text, characters string) bool { return text != "" && strings.TrimLeft(text, characters) == "" }
+func consistsOf(text, characters string) bool {
+	return text != "" && strings.TrimLeft(text, characters) == ""
+}

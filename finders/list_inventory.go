@@ -25,11 +25,11 @@ const (
 
 // Item is one entry of a list. Its strings can point into the release's bytes.
 type Item struct {
-	Name string
+	Name string `json:"name"`
 	program.Location
-	Facts program.Facts
+	Facts program.Facts `json:"facts,omitempty"`
 	// Text is the whole of a prompt.
-	Text string
+	Text string `json:"text,omitempty"`
 }
 
 // Listing is one kind's list for one release.

@@ -1,7 +1,51 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"ccassay/finders"
+	"ccassay/internal/history"
+	"ccassay/internal/release"
+	"ccassay/reports"
+)
 
 func (a *app) diffCommand() *cobra.Command {
-	return &cobra.Command{Use: "diff", Hidden: true}
+	var kindNames []string
+	command := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Show what was added, removed and changed between two releases",
+		Long: `Show the checks whose verdicts or facts changed, and the items that were added,
+removed or changed in each of the lists. Edited prompts are shown as word diffs.
+
+A change of packaging is not a change of the program: an item that only one
+release lists is unconfirmed unless the other shows it absent.`,
+		Example: `  ccassay diff 2.1.107 2.1.108
+  ccassay diff previous latest --kind env,gates
+  ccassay diff previous latest --format markdown`,
+		Args:              cobra.ExactArgs(2),
+		ValidArgsFunction: a.completeReleases,
+		RunE: func(command *cobra.Command, arguments []string) error {
+			kinds, err := finders.SelectKinds(kindNames...)
+			if err != nil {
+				return usageError{err}
+			}
+			var checks []finders.Check
+			if len(kindNames) == 0 {
+				checks = finders.Checks()
+			}
+			library := a.library()
+			return library.With(command.Context(), arguments[0], func(before *release.Release) error {
+				return library.With(command.Context(), arguments[1], func(after *release.Release) error {
+					result, err := history.Diff(&before.Program, &after.Program, kinds, checks)
+					if err != nil {
+						return err
+					}
+					return reports.Write(a.output(), result, reports.Diff)
+				})
+			})
+		},
+	}
+	command.Flags().StringSliceVar(&kindNames, "kind", nil, "compare only these `kinds`, and run no checks")
+	completeFlag(command, "kind", finders.KindNames())
+	return proseFormats(command)
 }

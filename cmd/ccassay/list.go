@@ -1,7 +1,61 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccassay/finders"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/release"
+	"ccassay/reports"
+)
 
 func (a *app) listCommand() *cobra.Command {
-	return &cobra.Command{Use: "list", Hidden: true}
+	var texts, patterns []string
+	command := &cobra.Command{
+		Use:   "list KIND RELEASE",
+		Short: "List a release's variables, gates, flags, tools, prompts or strings",
+		Long: `List what a release holds, with the place of each item. KIND is one of:
+
+  ` + strings.Join(finders.KindNames(), ", ") + `
+
+A build without source is listed by the spelling of its strings. A kind that
+cannot be read is reported as unknown, with the reason.`,
+		Example: `  ccassay list env 2.1.300
+  ccassay list gates 2.1.108 -m cache
+  ccassay list strings latest -e '^cc_' --format json`,
+		Args: cobra.ExactArgs(2),
+		ValidArgsFunction: func(command *cobra.Command, arguments []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(arguments) == 0 {
+				return finders.KindNames(), cobra.ShellCompDirectiveNoFileComp
+			}
+			return a.completeReleases(command, arguments, typed)
+		},
+		RunE: func(command *cobra.Command, arguments []string) error {
+			kinds, err := finders.SelectKinds(arguments[0])
+			if err != nil {
+				return usageError{err}
+			}
+			filter, err := finders.NewFilter(texts, patterns)
+			if err != nil {
+				return usageError{err}
+			}
+			return a.library().With(command.Context(), arguments[1], func(r *release.Release) error {
+				listing, err := finders.NewInventory(jsnav.New(&r.Program), kinds).List(kinds[0])
+				if err != nil {
+					return err
+				}
+				if a.format == reports.Text || a.format == reports.CSV {
+					for _, note := range listing.Notes {
+						a.note(note)
+					}
+				}
+				return reports.WriteList(a.output(), r.Identity, filter.Apply(listing))
+			})
+		},
+	}
+	command.Flags().StringArrayVarP(&texts, "marker", "m", nil, "keep the items that contain `text`; can be repeated")
+	command.Flags().StringArrayVarP(&patterns, "regex", "e", nil, "keep the items that match `regex`; can be repeated")
+	return tableFormats(command)
 }

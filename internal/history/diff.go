@@ -1,0 +1,191 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+
+	"ccassay/finders"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+)
+
+// DiffResult is the result of diff. Its strings can point into the two releases' bytes.
+type DiffResult struct {
+	Releases program.List[program.Identity] `json:"releases"`
+	Notes    program.List[string]           `json:"notes"`
+	// Checked is false if the checks were not run.
+	Checked bool `json:"checked"`
+	// Checks holds the checks whose verdict or facts differ, or cannot be compared.
+	Checks program.List[CheckDiff] `json:"checks"`
+	Kinds  map[string]*KindDiff    `json:"kinds"`
+}
+
+// CheckDiff is how one check's finding differs.
+type CheckDiff struct {
+	VerdictChange
+	// Reason is the new release's.
+	Reason string                   `json:"reason"`
+	Facts  program.List[FactChange] `json:"facts"`
+}
+
+// FactChange is a fact that both releases give, with different values.
+type FactChange struct {
+	Name   string `json:"name"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// KindDiff is how one kind's list differs.
+type KindDiff struct {
+	// Unknown says why the lists cannot be compared. Nothing is then listed.
+	Unknown string               `json:"unknown,omitempty"`
+	Added   program.List[string] `json:"added"`
+	Removed program.List[string] `json:"removed"`
+	Changed program.List[Change] `json:"changed"`
+	// The next two are in one list only, but the other release does not show them absent.
+	MaybeAdded   program.List[string] `json:"maybe_added"`
+	MaybeRemoved program.List[string] `json:"maybe_removed"`
+	// AddedItems and RemovedItems say more about Added and Removed, in the same order.
+	AddedItems   program.List[finders.Item] `json:"added_items"`
+	RemovedItems program.List[finders.Item] `json:"removed_items"`
+}
+
+// Change is an item that both releases have, in different forms.
+type Change struct {
+	Name string `json:"name"`
+	program.Location
+	Facts []FactChange `json:"facts,omitempty"`
+	// Edits is the word diff of a prompt.
+	Edits []Edit `json:"edits,omitempty"`
+}
+
+func (d *KindDiff) add(item finders.Item) {
+	d.Added, d.AddedItems = append(d.Added, item.Name), append(d.AddedItems, item)
+}
+
+func (d *KindDiff) remove(item finders.Item) {
+	d.Removed, d.RemovedItems = append(d.Removed, item.Name), append(d.RemovedItems, item)
+}
+
+// side is what was read from one of the two releases.
+type side struct {
+	*finders.Inventory
+	checked  Checked
+	listings map[string]finders.Listing
+}
+
+func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check) (*side, error) {
+	code := jsnav.New(p)
+	s := &side{Inventory: finders.NewInventory(code, kinds), listings: map[string]finders.Listing{}}
+	var err error
+	for _, kind := range kinds {
+		if s.listings[kind.Name], err = s.List(kind); err != nil {
+			return nil, err
+		}
+	}
+	s.checked, err = RunChecks(code, checks, len(checks) > 0)
+	return s, err
+}
+
+// comparison is the two releases of a diff.
+type comparison struct{ before, after *side }
+
+// repackaged reports whether the releases were built in ways that can make one program look like two.
+func (c comparison) repackaged() bool { return c.before.Program.Layout != c.after.Program.Layout }
+
+func (c comparison) sameBasis() bool { return c.before.Basis() == c.after.Basis() }
+
+// Diff compares two programs by some kinds and some checks.
+func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders.Check) (DiffResult, error) {
+	var c comparison
+	err := parallel.Do(
+		func() (err error) { c.before, err = readSide(before, kinds, checks); return err },
+		func() (err error) { c.after, err = readSide(after, kinds, checks); return err },
+	)
+	if err != nil {
+		return DiffResult{}, err
+	}
+	result := DiffResult{Releases: []program.Identity{before.Identity, after.Identity}, Notes: c.notes(), Checked: len(checks) > 0, Checks: c.checks(), Kinds: map[string]*KindDiff{}}
+	var named []finders.Kind
+	var jobs []func() error
+	for _, kind := range kinds {
+		d := &KindDiff{Unknown: c.obstacle(kind.Name)}
+		result.Kinds[kind.Name] = d
+		switch {
+		case d.Unknown != "":
+		case kind.Name == finders.KindPrompts:
+			jobs = append(jobs, func() error { return c.prompts(d) })
+		case kind.Name == finders.KindStrings:
+			jobs = append(jobs, func() error { return c.strings(d) })
+		default:
+			named = append(named, kind)
+		}
+	}
+	return result, parallel.Do(append(jobs, func() error { return c.names(named, result.Kinds) })...)
+}
+
+// obstacle says why a kind cannot be compared, if it cannot.
+func (c comparison) obstacle(kind string) string {
+	for _, s := range []*side{c.after, c.before} {
+		if reason := s.listings[kind].Unknown; reason != "" {
+			return "in " + s.Program.Label + ", " + reason
+		}
+	}
+	if kind == finders.KindStrings && !c.sameBasis() {
+		return "source and a compiled build cut the same text into different strings"
+	}
+	return ""
+}
+
+func (c comparison) notes() []string {
+	var notes []string
+	before, after := c.before.Program, c.after.Program
+	if before.Platform != after.Platform {
+		notes = append(notes, fmt.Sprintf("The platforms differ (%s, %s). Code for other platforms is dropped at build time, so some changes may be the platform's.", before.Platform, after.Platform))
+	}
+	if c.repackaged() {
+		notes = append(notes, fmt.Sprintf("The layout changed from %s to %s. An item counts as added or removed only where the other build shows it absent.", before.Layout, after.Layout))
+	}
+	if !before.HasSource() || !after.HasSource() {
+		notes = append(notes, "Without source, lists go by spelling: gates and events cannot be told apart, and flags include other programs'.")
+	}
+	for _, s := range []*side{c.before, c.after} {
+		if !s.ShowsAbsence() {
+			notes = append(notes, s.Program.Label+" does not list every string, so it cannot show that one is absent.")
+		}
+	}
+	return slices.Compact(notes)
+}
+
+// headerCheck stands for the billing header's facts, which have no verdict.
+const headerCheck = "billing-header"
+
+func (c comparison) checks() []CheckDiff {
+	var diffs []CheckDiff
+	before, after := c.before.checked, c.after.checked
+	for i, finding := range after.Findings {
+		diff := CheckDiff{VerdictChange: before.changeTo(finding), Reason: finding.Reason, Facts: changedFacts(before.Findings[i].Facts, finding.Facts)}
+		if diff.Trend != TrendSame || len(diff.Facts) > 0 {
+			diffs = append(diffs, diff)
+		}
+	}
+	if after.Header != nil {
+		if facts := changedFacts(before.Header.Facts, after.Header.Facts); len(facts) > 0 {
+			change := VerdictChange{Check: headerCheck, Release: after.Release.Version, Platform: after.Release.Platform, Method: program.Read, Trend: TrendSame}
+			diffs = append(diffs, CheckDiff{VerdictChange: change, Facts: facts})
+		}
+	}
+	return diffs
+}
+
+// changedFacts passes over a fact that either side lacks or could not determine.
+func changedFacts(before, after program.Facts) []FactChange {
+	var changes []FactChange
+	for _, fact := range after {
+		if old, ok := before.Find(fact.Name); ok && old.Known() && fact.Known() && old.Text != fact.Text {
+			changes = append(changes, FactChange{Name: fact.Name, Before: old.Text, After: fact.Text})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,127 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"ccassay/finders"
+	"ccassay/internal/parallel"
+	"ccassay/internal/program"
+)
+
+// names compares the kinds whose items are told apart by name.
+func (c comparison) names(kinds []finders.Kind, diffs map[string]*KindDiff) error {
+	gone, fresh := map[string][]finders.Item{}, map[string][]finders.Item{}
+	for _, kind := range kinds {
+		old := map[string]finders.Item{}
+		for item := range c.before.listings[kind.Name].Items {
+			old[item.Name] = item
+		}
+		for item := range c.after.listings[kind.Name].Items {
+			if previous, ok := old[item.Name]; !ok {
+				fresh[kind.Name] = append(fresh[kind.Name], item)
+			} else if facts := changedFacts(previous.Facts, item.Facts); len(facts) > 0 {
+				diffs[kind.Name].Changed = append(diffs[kind.Name].Changed, Change{Name: item.Name, Location: item.Location, Facts: facts})
+			}
+			delete(old, item.Name)
+		}
+		for item := range c.before.listings[kind.Name].Items {
+			if _, left := old[item.Name]; left {
+				gone[kind.Name] = append(gone[kind.Name], item)
+			}
+		}
+	}
+	return parallel.Do(
+		func() error {
+			return c.confirm(kinds, gone, c.before, c.after, func(kind string, item finders.Item, absent bool) {
+				if d := diffs[kind]; absent {
+					d.remove(item)
+				} else {
+					d.MaybeRemoved = append(d.MaybeRemoved, item.Name)
+				}
+			})
+		},
+		func() error {
+			return c.confirm(kinds, fresh, c.after, c.before, func(kind string, item finders.Item, absent bool) {
+				if d := diffs[kind]; absent {
+					d.add(item)
+				} else {
+					d.MaybeAdded = append(d.MaybeAdded, item.Name)
+				}
+			})
+		},
+	)
+}
+
+// confirm decides, for the items that only their owner lists, whether the other release shows them absent.
+func (c comparison) confirm(kinds []finders.Kind, items map[string][]finders.Item, owner, other *side, record func(kind string, item finders.Item, absent bool)) error {
+	var doubted []string
+	for _, kind := range kinds {
+		if c.mayOverlook(kind, owner, other) {
+			for _, item := range items[kind.Name] {
+				doubted = append(doubted, item.Name)
+			}
+		}
+	}
+	mentioned, err := other.Mentions(doubted, !c.sameBasis())
+	for _, kind := range kinds {
+		doubt := c.mayOverlook(kind, owner, other)
+		for _, item := range items[kind.Name] {
+			record(kind.Name, item, other.ShowsAbsence() && !(doubt && mentioned[item.Name]) && !c.mayBeLibrarys(kind, item))
+		}
+	}
+	return err
+}
+
+// mayOverlook reports whether the other release can hold an item without its list showing it.
+func (c comparison) mayOverlook(kind finders.Kind, owner, other *side) bool {
+	switch kind.Name {
+	case finders.KindEnv, finders.KindGates, finders.KindEvents: // a name can be passed along before it is used
+		return true
+	}
+	return !c.sameBasis() || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved
+}
+
+// mayBeLibrarys knows that a script bundles libraries that an executable takes from its runtime, and the reverse.
+func (c comparison) mayBeLibrarys(kind finders.Kind, item finders.Item) bool {
+	oneScript := (c.before.Program.Layout == program.Script) != (c.after.Program.Layout == program.Script)
+	return oneScript && kind.Name == finders.KindEnv && !finders.IsOwnVariable(item.Name)
+}
+
+// strings compares every string but those that each build spells anew.
+func (c comparison) strings(d *KindDiff) error {
+	const inOld, inNew = 1, 2
+	var lists [2][]finders.Item
+	held := map[string]uint8{}
+	for i, s := range []*side{c.before, c.after} {
+		for item := range s.listings[finders.KindStrings].Items {
+			if isBuildDetail(item, s.Program) {
+				continue
+			}
+			if held[item.Name] |= inOld << i; held[item.Name] != inOld|inNew {
+				lists[i] = append(lists[i], item)
+			}
+		}
+	}
+	for _, item := range slices.DeleteFunc(lists[0], func(item finders.Item) bool { return held[item.Name] != inOld }) {
+		if c.after.ShowsAbsence() {
+			d.Removed = append(d.Removed, item.Name)
+		} else {
+			d.MaybeRemoved = append(d.MaybeRemoved, item.Name)
+		}
+	}
+	for _, item := range lists[1] {
+		if c.before.ShowsAbsence() {
+			d.Added = append(d.Added, item.Name)
+		} else {
+			d.MaybeAdded = append(d.MaybeAdded, item.Name)
+		}
+	}
+	return nil
+}
+
+// isBuildDetail recognises minified callees, the names of chunks and assets, and texts with the version in them.
+func isBuildDetail(item finders.Item, p *program.Program) bool {
+	return item.Module == program.ListCoded || strings.HasPrefix(item.Name, "/$bunfs/") || strings.HasPrefix(item.Name, "B:/~BUN/") ||
+		strings.HasPrefix(item.Name, "chunk-") || p.Version != "" && strings.Contains(item.Name, p.Version)
+}
