@@ -14,15 +14,6 @@ import (
 	"ccassay/internal/program"
 )
 
-// Basis says what a list was read from.
-type Basis string
-
-// The bases.
-const (
-	FromSource  Basis = "source"
-	FromStrings Basis = "strings" // the tables of a build without source
-)
-
 // Item is one entry of a list. Its strings can point into the release's bytes.
 type Item struct {
 	Name string `json:"name"`
@@ -69,9 +60,9 @@ func NewInventory(code *jsnav.Resolver, kinds []Kind) *Inventory {
 // Basis says what the program's lists are read from.
 func (in *Inventory) Basis() Basis {
 	if in.Program.HasSource() {
-		return FromSource
+		return BasisSource
 	}
-	return FromStrings
+	return BasisStrings
 }
 
 // List lists one of the inventory's kinds. It fails only if the release's file cannot be read any more.

@@ -4,11 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coregx/ahocorasick"
-
 	"ccassay/internal/jsindex"
-	"ccassay/internal/jsnav"
-	"ccassay/internal/program"
+	"ccassay/internal/search"
 )
 
 // Mentions reports which names the program still spells somewhere, in any role.
@@ -31,40 +28,52 @@ func (in *Inventory) Mentions(names []string, inProse bool) (map[string]bool, er
 }
 
 func (in *Inventory) findWords(words []string, inProse bool) (map[string]bool, error) {
-	automaton, err := ahocorasick.NewBuilder().AddStrings(words).Build()
+	needles := make([][]byte, len(words))
+	for i, word := range words {
+		needles[i] = []byte(word)
+	}
+	corpus, err := in.searchable(inProse)
 	if err != nil {
 		return nil, err
 	}
-	var hits []string
-	if in.Program.HasSource() {
-		hits, err = jsnav.Gather(in.code, func(m *jsnav.Module) (hits []string) {
-			for _, hit := range automaton.FindAllOverlapping(m.Source) {
-				if standsAlone(borrowed(m.Source), hit.Start, hit.End) && (inProse || !isInSentence(m, hit.Start)) {
-					hits = append(hits, words[hit.PatternID])
-				}
-			}
-			return hits
-		})
-	} else {
-		var entries []program.Entry
-		entries, err = in.entries()
-		for _, entry := range entries {
-			for _, hit := range automaton.FindAllOverlapping([]byte(entry.Text)) {
-				if standsAlone(entry.Text, hit.Start, hit.End) && (inProse || !strings.Contains(entry.Text, " ")) {
-					hits = append(hits, words[hit.PatternID])
-				}
-			}
-		}
-	}
+	results, err := search.NewLiterals(needles).Search(corpus, search.KeepAll)
 	found := map[string]bool{}
-	for _, word := range hits {
-		found[word] = true
+	for i, result := range results {
+		found[words[i]] = slices.ContainsFunc(result.Matches, func(hit search.Match) bool {
+			return standsAlone(borrowed(corpus.Texts[hit.Text]), hit.Start, hit.End) && (inProse || !in.isInSentence(hit))
+		})
 	}
 	return found, err
 }
 
-func isInSentence(m *jsnav.Module, offset int) bool {
-	literal, quoted := m.LiteralAt(offset)
+// searchable returns the modules, or else one text with a line for each string.
+func (in *Inventory) searchable(withSentences bool) (search.Corpus, error) {
+	var corpus search.Corpus
+	if in.Program.HasSource() {
+		for _, module := range in.Program.Modules {
+			corpus.Texts = append(corpus.Texts, module.Source)
+		}
+		return corpus, nil
+	}
+	entries, err := in.entries()
+	var lines []byte
+	for _, entry := range entries {
+		if withSentences || !strings.Contains(entry.Text, " ") {
+			lines = append(append(lines, entry.Text...), '\n')
+		}
+	}
+	return search.Corpus{Texts: [][]byte{lines}}, err
+}
+
+func (in *Inventory) isInSentence(hit search.Match) bool {
+	if !in.Program.HasSource() {
+		return false
+	}
+	m, err := in.code.Module(hit.Text)
+	if err != nil {
+		return false
+	}
+	literal, quoted := m.LiteralAt(hit.Start)
 	return quoted && strings.Contains(rawText(m, literal), " ")
 }
 

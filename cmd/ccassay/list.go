@@ -46,12 +46,13 @@ cannot be read is reported as unknown, with the reason.`,
 				if err != nil {
 					return err
 				}
+				listing = filter.Apply(listing)
 				if a.format == reports.Text || a.format == reports.CSV {
 					for _, note := range listing.Notes {
 						a.note(note)
 					}
 				}
-				return reports.WriteList(a.output(), r.Identity, filter.Apply(listing))
+				return reports.WriteList(a.output(), r.Identity, listing)
 			})
 		},
 	}

@@ -42,7 +42,7 @@ type KindDiff struct {
 	Unknown string               `json:"unknown,omitempty"`
 	Added   program.List[string] `json:"added"`
 	Removed program.List[string] `json:"removed"`
-	Changed program.List[Change] `json:"changed"`
+	Changed program.List[ChangedItem] `json:"changed"`
 	// The next two are in one list only, but the other release does not show them absent.
 	MaybeAdded   program.List[string] `json:"maybe_added"`
 	MaybeRemoved program.List[string] `json:"maybe_removed"`
@@ -51,8 +51,8 @@ type KindDiff struct {
 	RemovedItems program.List[finders.Item] `json:"removed_items"`
 }
 
-// Change is an item that both releases have, in different forms.
-type Change struct {
+// ChangedItem is an item that both releases have, in different forms.
+type ChangedItem struct {
 	Name string `json:"name"`
 	program.Location
 	Facts []FactChange `json:"facts,omitempty"`

@@ -21,7 +21,7 @@ func (c comparison) names(kinds []finders.Kind, diffs map[string]*KindDiff) erro
 			if previous, ok := old[item.Name]; !ok {
 				fresh[kind.Name] = append(fresh[kind.Name], item)
 			} else if facts := changedFacts(previous.Facts, item.Facts); len(facts) > 0 {
-				diffs[kind.Name].Changed = append(diffs[kind.Name].Changed, Change{Name: item.Name, Location: item.Location, Facts: facts})
+				diffs[kind.Name].Changed = append(diffs[kind.Name].Changed, ChangedItem{Name: item.Name, Location: item.Location, Facts: facts})
 			}
 			delete(old, item.Name)
 		}

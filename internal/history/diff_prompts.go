@@ -61,7 +61,7 @@ func (c comparison) prompts(d *KindDiff) error {
 
 func (d *KindDiff) edited(p *prompt, edits []Edit) {
 	if len(edits) > 0 {
-		d.Changed = append(d.Changed, Change{Name: p.Name, Location: p.Location, Edits: edits})
+		d.Changed = append(d.Changed, ChangedItem{Name: p.Name, Location: p.Location, Edits: edits})
 	}
 }
 
