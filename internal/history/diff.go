@@ -88,17 +88,17 @@ func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check) 
 	return s, err
 }
 
-// comparison is the two releases of a diff.
-type comparison struct{ before, after *side }
+// releasePair is the two releases of a diff.
+type releasePair struct{ before, after *side }
 
 // repackaged reports whether the releases were built in ways that can make one program look like two.
-func (c comparison) repackaged() bool { return c.before.Program.Layout != c.after.Program.Layout }
+func (c releasePair) repackaged() bool { return c.before.Program.Layout != c.after.Program.Layout }
 
-func (c comparison) sameBasis() bool { return c.before.Basis() == c.after.Basis() }
+func (c releasePair) sameBasis() bool { return c.before.Basis() == c.after.Basis() }
 
 // Diff compares two programs by some kinds and some checks.
 func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders.Check) (DiffResult, error) {
-	var c comparison
+	var c releasePair
 	err := parallel.Do(
 		func() (err error) { c.before, err = readSide(before, kinds, checks); return err },
 		func() (err error) { c.after, err = readSide(after, kinds, checks); return err },
@@ -126,7 +126,7 @@ func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders
 }
 
 // obstacle says why a kind cannot be compared, if it cannot.
-func (c comparison) obstacle(kind string) string {
+func (c releasePair) obstacle(kind string) string {
 	for _, s := range []*side{c.after, c.before} {
 		if reason := s.listings[kind].Unknown; reason != "" {
 			return "in " + s.Program.Label + ", " + reason
@@ -138,7 +138,7 @@ func (c comparison) obstacle(kind string) string {
 	return ""
 }
 
-func (c comparison) notes() []string {
+func (c releasePair) notes() []string {
 	var notes []string
 	before, after := c.before.Program, c.after.Program
 	if before.Platform != after.Platform {
@@ -161,7 +161,7 @@ func (c comparison) notes() []string {
 // headerCheck stands for the billing header's facts, which have no verdict.
 const headerCheck = "billing-header"
 
-func (c comparison) checks() []CheckDiff {
+func (c releasePair) checks() []CheckDiff {
 	var diffs []CheckDiff
 	before, after := c.before.checked, c.after.checked
 	for i, finding := range after.Findings {

@@ -10,7 +10,7 @@ import (
 )
 
 // names compares the kinds whose items are told apart by name.
-func (c comparison) names(kinds []finders.Kind, diffs map[string]*KindDiff) error {
+func (c releasePair) names(kinds []finders.Kind, diffs map[string]*KindDiff) error {
 	gone, fresh := map[string][]finders.Item{}, map[string][]finders.Item{}
 	for _, kind := range kinds {
 		old := map[string]finders.Item{}
@@ -54,7 +54,7 @@ func (c comparison) names(kinds []finders.Kind, diffs map[string]*KindDiff) erro
 }
 
 // confirm decides, for the items that only their owner lists, whether the other release shows them absent.
-func (c comparison) confirm(kinds []finders.Kind, items map[string][]finders.Item, owner, other *side, record func(kind string, item finders.Item, absent bool)) error {
+func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.Item, owner, other *side, record func(kind string, item finders.Item, absent bool)) error {
 	var doubted []string
 	for _, kind := range kinds {
 		if c.mayOverlook(kind, owner, other) {
@@ -74,7 +74,7 @@ func (c comparison) confirm(kinds []finders.Kind, items map[string][]finders.Ite
 }
 
 // mayOverlook reports whether the other release can hold an item without its list showing it.
-func (c comparison) mayOverlook(kind finders.Kind, owner, other *side) bool {
+func (c releasePair) mayOverlook(kind finders.Kind, owner, other *side) bool {
 	switch kind.Name {
 	case finders.KindEnv, finders.KindGates, finders.KindEvents: // a name can be passed along before it is used
 		return true
@@ -83,13 +83,13 @@ func (c comparison) mayOverlook(kind finders.Kind, owner, other *side) bool {
 }
 
 // mayBeLibrarys knows that a script bundles libraries that an executable takes from its runtime, and the reverse.
-func (c comparison) mayBeLibrarys(kind finders.Kind, item finders.Item) bool {
+func (c releasePair) mayBeLibrarys(kind finders.Kind, item finders.Item) bool {
 	oneScript := (c.before.Program.Layout == program.Script) != (c.after.Program.Layout == program.Script)
 	return oneScript && kind.Name == finders.KindEnv && !finders.IsOwnVariable(item.Name)
 }
 
 // strings compares every string but those that each build spells anew.
-func (c comparison) strings(d *KindDiff) error {
+func (c releasePair) strings(d *KindDiff) error {
 	const inOld, inNew = 1, 2
 	var lists [2][]finders.Item
 	held := map[string]uint8{}

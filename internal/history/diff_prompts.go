@@ -23,7 +23,7 @@ type prompt struct {
 
 // prompts pairs the prompts that differ, and passes over text that only moved,
 // between literals, the pieces of a template, or source and assets.
-func (c comparison) prompts(d *KindDiff) error {
+func (c releasePair) prompts(d *KindDiff) error {
 	gone, fresh := unmatchedPrompts(c.before, c.after)
 	err := parallel.Do(
 		func() error { return markNovel(gone, c.before, c.after) },
@@ -252,7 +252,7 @@ func pairPrompts(gone, fresh []*prompt) {
 }
 
 // pairedEdits leaves out the differences that packaging can make.
-func (c comparison) pairedEdits(old, p *prompt) []Edit {
+func (c releasePair) pairedEdits(old, p *prompt) []Edit {
 	var edits []Edit
 	for _, h := range wordHunks(old.words, p.words) {
 		edit := h.edit(old.words, p.words)
