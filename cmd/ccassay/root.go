@@ -23,8 +23,19 @@ type app struct {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "ccassay",
-		Short:         "Analyse published Claude Code releases",
+		Use:   "ccassay",
+		Short: "Analyse published Claude Code releases",
+		Long: `ccassay says what changed between Claude Code releases, which release changed
+it, and whether yours is affected, with evidence for a bug report.
+
+A RELEASE is a version (2.1.84, 2.1.358@darwin-arm64), latest, previous, installed,
+or the path of an executable, cli.js, npm tarball or package folder. A..B is every
+published version from A to B.
+
+Exit codes: 0 fine, 1 error, 2 usage, 3 affected or regressed, 4 inconclusive.`,
+		Example: `  ccassay compare 2.1.68 2.1.69 2.1.84
+  ccassay check installed
+  ccassay diff previous latest`,
 		Version:       toolVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -46,15 +57,10 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.registry, "registry", "", "npm registry `URL` (default: npm_config_registry, else npm's own setting)")
 	flags.StringVar(&a.cacheDir, "cache-dir", "", "`folder` for downloads (default: CCASSAY_CACHE_DIR, else the user's cache folder)")
 	root.AddCommand(
-		a.compareCommand(),
-		a.checkCommand(),
-		a.driftCommand(),
-		a.showCommand(),
-		a.listCommand(),
-		a.diffCommand(),
-		a.reportCommand(),
-		a.probeCommand(),
-		a.transcriptCommand(),
+		a.compareCommand(), a.infoCommand(), a.extractCommand(), a.suffixCommand(), a.showCommand(),
+		a.checkCommand(), a.driftCommand(), a.probeCommand(),
+		a.listCommand(), a.diffCommand(), a.reportCommand(),
+		a.transcriptCommand(), a.versionsCommand(), a.cacheCommand(),
 	)
 	return root
 }

@@ -42,14 +42,11 @@ func parseBuild(argument string) (npm.Build, bool) {
 func (l *Library) Resolve(ctx context.Context, arguments ...string) ([]Reference, error) {
 	var references []Reference
 	for _, argument := range arguments {
-		builds, err := l.publishedBuilds(ctx, argument)
+		published, err := l.published(ctx, argument)
 		if err != nil {
 			return nil, err
 		}
-		for _, build := range builds {
-			references = append(references, Reference{Published: build})
-		}
-		if builds != nil {
+		if references = append(references, published...); published != nil {
 			continue
 		}
 		if strings.EqualFold(argument, wordInstalled) {
@@ -62,8 +59,8 @@ func (l *Library) Resolve(ctx context.Context, arguments ...string) ([]Reference
 	return references, nil
 }
 
-// publishedBuilds returns nil for an argument that is neither a version nor a range.
-func (l *Library) publishedBuilds(ctx context.Context, argument string) ([]npm.Build, error) {
+// published returns nil for an argument that is neither a version nor a range.
+func (l *Library) published(ctx context.Context, argument string) ([]Reference, error) {
 	from, to, isRange := strings.Cut(argument, "..")
 	if !isRange {
 		to = from
@@ -88,12 +85,17 @@ func (l *Library) publishedBuilds(ctx context.Context, argument string) ([]npm.B
 		}
 	}
 	if !isRange {
-		return []npm.Build{first}, nil
+		return []Reference{{Published: first}}, nil
 	}
 	if npm.CompareVersions(first.Version, last.Version) > 0 {
 		return nil, fmt.Errorf("%w %s: a range goes from the older version to the newer", ErrArgument, argument)
 	}
-	return l.Store.Between(ctx, first.Platform, first.Version, last.Version)
+	builds, err := l.Store.Between(ctx, first.Platform, first.Version, last.Version)
+	references := make([]Reference, len(builds))
+	for i, build := range builds {
+		references[i].Published = build
+	}
+	return references, err
 }
 
 func (l *Library) resolveWord(ctx context.Context, build *npm.Build) error {
@@ -112,4 +114,20 @@ func (l *Library) resolveWord(ctx context.Context, build *npm.Build) error {
 		return fmt.Errorf("the registry lists no %s version", word)
 	}
 	return nil
+}
+
+// ResolvePublished is Resolve for arguments that must be versions or ranges.
+func (l *Library) ResolvePublished(ctx context.Context, arguments ...string) ([]Reference, error) {
+	var references []Reference
+	for _, argument := range arguments {
+		published, err := l.published(ctx, argument)
+		if err == nil && published == nil {
+			err = fmt.Errorf("%w %s: a version (2.1.84) or a range (2.1.80..2.1.84) is needed here", ErrArgument, argument)
+		}
+		if err != nil {
+			return nil, err
+		}
+		references = append(references, published...)
+	}
+	return references, nil
 }

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"unicode/utf16"
+
+	"ccassay/internal/program"
 )
 
 // Recipe is how a release derives the suffix from a message.
@@ -43,4 +45,17 @@ func (r Recipe) Value(version, text string) string {
 	digest := sha256.Sum256([]byte(r.Salt + r.Pick(text) + version))
 	digits := hex.EncodeToString(digest[:])
 	return version + "." + digits[:min(max(r.Length, 0), len(digits))]
+}
+
+// Computed is the result of the suffix command, which reads no release.
+type Computed struct {
+	Releases program.List[program.Identity] `json:"releases"`
+	Value    string                         `json:"cc_version"`
+	Picked   string                         `json:"picked"`
+	Recipe   Recipe                         `json:"recipe"`
+}
+
+// Compute applies the recipe to a first message.
+func (r Recipe) Compute(version, text string) Computed {
+	return Computed{Value: r.Value(version, text), Picked: r.Pick(text), Recipe: r}
 }

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"ccassay/reports"
+)
+
+func (a *app) cacheCommand() *cobra.Command {
+	command := tableFormats(&cobra.Command{
+		Use:   "cache",
+		Short: "Show or clean the download cache",
+		Long: `Lists the downloaded releases. When they pass the cap (CCASSAY_CACHE_MAX, default
+10GB), the least recently used are removed. The cache can be deleted at any time.`,
+		Example: `  ccassay cache
+  ccassay cache clean 2.1.68`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			report, err := a.library().CacheReport()
+			if err != nil {
+				return err
+			}
+			return reports.Write(a.output(), report, reports.Cache)
+		},
+	})
+	command.AddCommand(proseFormats(&cobra.Command{
+		Use:   "clean [VERSION...]",
+		Short: "Remove the named releases from the cache, or all of them",
+		Example: `  ccassay cache clean 2.1.68 2.1.358@darwin-arm64
+  ccassay cache clean`,
+		ValidArgsFunction: a.completeReleases,
+		RunE: func(command *cobra.Command, arguments []string) error {
+			report, err := a.library().CleanCache(command.Context(), arguments)
+			if err != nil {
+				return err
+			}
+			return reports.Write(a.output(), report, reports.CacheCleaned)
+		},
+	}))
+	return command
+}

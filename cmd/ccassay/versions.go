@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"ccassay/reports"
+)
+
+func (a *app) versionsCommand() *cobra.Command {
+	return tableFormats(&cobra.Command{
+		Use:   "versions [A..B]",
+		Short: "List the published, cached and installed releases",
+		Example: `  ccassay versions 2.1.350..latest
+  ccassay versions --offline`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, ranges []string) error {
+			survey, err := a.library().Survey(command.Context(), ranges)
+			if err != nil {
+				return err
+			}
+			if err := reports.Write(a.output(), survey, reports.Versions); err != nil {
+				return err
+			}
+			if survey.PublishedError != "" && !a.offline {
+				a.note(survey.PublishedError)
+				return exitError
+			}
+			return nil
+		},
+	})
+}
