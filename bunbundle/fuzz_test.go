@@ -1,0 +1,86 @@
+package bunbundle
+
+import (
+	"testing"
+
+	"ccassay/internal/buntest"
+	"ccassay/internal/program"
+)
+
+func assertTiled(t *testing.T, regions []program.Region, start, end int) {
+	t.Helper()
+	for _, region := range regions {
+		if region.Start != start || region.End <= start {
+			t.Fatalf("%+v does not follow byte %d", region, start)
+		}
+		start = region.End
+	}
+	if start != end {
+		t.Fatalf("the regions end at %d, and the payload at %d", start, end)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, layout := range buntest.Layouts {
+		payload := buntest.Executable{Layout: layout, Modules: buntest.SampleModules()}.Payload()
+		f.Add(payload, false)
+		f.Add(append([]byte("runtime"), payload...), true)
+	}
+	f.Add(buntest.Compiled("1.0.0", buntest.Image{}).Payload(), false)
+	f.Fuzz(func(t *testing.T, payload []byte, overlay bool) {
+		var bundle *Bundle
+		var err error
+		buntest.AssertFrugal(t, len(payload), 64, func() {
+			if bundle, err = Parse(payload, overlay); err == nil {
+				assertTiled(t, bundle.Regions(0), bundle.Start, len(payload))
+				_, _ = bundle.Tables()
+			}
+		})
+		if err != nil {
+			return
+		}
+		for _, module := range bundle.Modules {
+			// An asset is bounded by its stated limit, not by the input.
+			if content, _ := module.Decode(); len(content) > MaxAssetSize {
+				t.Fatalf("%s decodes to %d bytes", module.RelativeName(), len(content))
+			}
+		}
+	})
+}
+
+// bundleOf wraps any bytes as the image of a compiled build.
+func bundleOf(image []byte) *Bundle {
+	record := make([]byte, 16)
+	le.PutUint32(record, uint32(len(record)))
+	le.PutUint32(record[4:], uint32(len(image)))
+	return &Bundle{Flags: 1 << bitImage, data: append(record, image...)}
+}
+
+func FuzzImage(f *testing.F) {
+	for _, format := range []int{5, 6, 8} {
+		image := buntest.SampleImage()
+		image.Format, image.ShortHeads = format, format == 6
+		f.Add(image.Bytes())
+	}
+	f.Add(buntest.Image{Coded: []string{"a", "ab"}}.Bytes())
+	f.Fuzz(func(t *testing.T, image []byte) {
+		buntest.AssertFrugal(t, len(image), 128, func() {
+			bundle := bundleOf(image)
+			assertTiled(t, bundle.Regions(0), 0, len(bundle.data)+trailerSize)
+			tables, err := bundle.Tables()
+			if err != nil {
+				return
+			}
+			for entry := range tables.Distinct() {
+				if entry.Text == "" {
+					t.Fatalf("%s %d is empty", entry.List, entry.Index)
+				}
+			}
+			for array := range tables.Arrays {
+				if array.Text[0] != '[' || array.Text[len(array.Text)-1] != ']' {
+					t.Fatalf("%q is not an array", array.Text)
+				}
+			}
+		})
+	})
+}
