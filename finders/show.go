@@ -63,6 +63,7 @@ func (r Reach) placesIn(code *jsnav.Resolver, found []search.Match, limit int) (
 		return nil, err
 	}
 	var places []Place
+	var outermost statement
 	for _, match := range found {
 		if last := len(places) - 1; last >= 0 && match.Start < places[last].Offset+len(places[last].Text) {
 			places[last].hits = append(places[last].hits, match.Start-places[last].Offset)
@@ -71,7 +72,7 @@ func (r Reach) placesIn(code *jsnav.Resolver, found []search.Match, limit int) (
 		if len(places) == limit {
 			break
 		}
-		place := r.placeAround(m.Node(match.Start, match.End))
+		place := r.placeAround(m.Node(match.Start, match.End), &outermost)
 		for last := len(places) - 1; last >= 0 && places[last].Offset >= place.Offset; last-- {
 			for _, hit := range places[last].hits {
 				place.hits = append(place.hits, hit+places[last].Offset-place.Offset)
@@ -116,9 +117,12 @@ type entries struct {
 }
 
 func entriesOf(tables *program.Tables) entries {
-	e := entries{lists: tables.Lists}
+	total := 0
 	for _, list := range tables.Lists {
-		e.texts = slices.Grow(e.texts, len(list.Spans))
+		total += len(list.Spans)
+	}
+	e := entries{texts: make([][]byte, 0, total+total/4), lists: tables.Lists}
+	for _, list := range tables.Lists {
 		for i := range list.Spans {
 			e.texts = append(e.texts, list.Text(i))
 		}

@@ -198,7 +198,7 @@ func (r Reach) Definition(name Name) (Place, bool) {
 		at = d.Value
 	}
 	at.End = at.Start + 1
-	place := r.placeAround(at)
+	place := r.placeAround(at, new(statement))
 	if d.TopLevel && d.Kind == jsnav.Variable && at.Start != d.Name.Start && d.Value.End-d.Value.Start <= r.Size {
 		place = codePlace(PlaceCode, r.item(d.Value, d.Value.End))
 	}

@@ -2,12 +2,10 @@ package finders
 
 import (
 	"bytes"
-	"strings"
 	"unicode/utf8"
 
 	"ccassay/internal/jsindex"
 	"ccassay/internal/jsnav"
-	"ccassay/internal/jsprint"
 	"ccassay/internal/program"
 )
 
@@ -46,8 +44,41 @@ type Reach struct {
 	Neighbours bool
 }
 
+// statement is the index of one outermost statement. Listing the functions of a whole bundle would double the time of show.
+type statement struct {
+	jsindex.Range
+	index *jsindex.Index
+}
+
+// functionAround returns the function with a block that holds a match: an arrow
+// without one says little apart from the code that it is passed to. It reuses or replaces last.
+func (r Reach) functionAround(match jsnav.Node, core jsindex.Range, last *statement) (code jsnav.Node, name string) {
+	// A bundle is one big function, whose statements have nothing to do with each other.
+	const bundleSize = 1 << 20
+	m := match.Module
+	if !last.Contains(match.Start) {
+		wide := Reach{Size: max(r.Size, bundleSize)}
+		last.Range = wide.item(m.At(wide.outermost(m, core)), match.End).Range
+		last.index, _ = jsindex.New(m.Text(last.Range)) // what cannot be read alone is shown as code
+	}
+	if last.index == nil {
+		return jsnav.Node{}, ""
+	}
+	f, ok := last.index.FunctionAt(match.Start - last.Start)
+	for ok && (last.Start+int(f.End) < match.End || !bytes.HasPrefix(last.index.Source[f.Body:], []byte("{"))) {
+		f, ok = last.index.Outer(f)
+	}
+	if !ok {
+		return jsnav.Node{}, ""
+	}
+	if token, named := last.index.Name(f); named {
+		name = token.Text
+	}
+	return m.Node(last.Start+int(f.Start), last.Start+int(f.End)), name
+}
+
 // placeAround returns the function that holds a match, or else as much code as belongs together.
-func (r Reach) placeAround(match jsnav.Node) Place {
+func (r Reach) placeAround(match jsnav.Node, last *statement) Place {
 	m := match.Module
 	core := jsindex.Range{Start: match.Start, End: match.Start}
 	if literal, ok := m.LiteralAt(match.Start); ok {
@@ -58,23 +89,14 @@ func (r Reach) placeAround(match jsnav.Node) Place {
 	if core.End-core.Start > r.Size {
 		return textPlace(m.Name, m.Source, core, match.Start, r.Size)
 	}
-	f, inFunction := match.Enclosing()
-	// An arrow without a block says little without the code that it is passed to.
-	for inFunction && (f.End < match.End || m.Source[f.Shape.Body] != '{') {
-		f, inFunction = f.Outer()
-	}
-	if inFunction && f.End-f.Start <= r.Size {
-		place := codePlace(PlaceFunction, f.Node)
-		if name, ok := m.Index.Name(f.Shape); ok {
-			place.Name = name.Text
-		}
+	f, name := r.functionAround(match, core, last)
+	if f.Found() && f.End-f.Start <= r.Size {
+		place := codePlace(PlaceFunction, f)
+		place.Name = name
 		return place
 	}
-	// A bundle is one big function, whose statements have nothing to do with each other.
-	const bundleSize = 1 << 20
-	inFunction = inFunction && f.End-f.Start < bundleSize
 	code := r.item(m.At(r.outermost(m, core)), match.End)
-	if inFunction && r.Neighbours {
+	if f.Found() && r.Neighbours {
 		code = r.withNeighbours(code)
 	}
 	if !code.Contains(match.Start) { // on white space, or on a bracket of a pair that is too long
@@ -82,9 +104,7 @@ func (r Reach) placeAround(match jsnav.Node) Place {
 		return textPlace(m.Name, m.Source, jsindex.Range{Start: match.Start, End: min(match.Start+glimpse, len(m.Source))}, match.Start, r.Size)
 	}
 	place := codePlace(PlaceCode, code)
-	if inFunction {
-		place.whole = f.End - f.Start
-	}
+	place.whole = f.End - f.Start
 	return place
 }
 
@@ -188,58 +208,4 @@ func (r Reach) withNeighbours(code jsnav.Node) jsnav.Node {
 		token = after
 	}
 	return wider
-}
-
-// Snippet is a place laid out for reading. It holds no reference to the release's bytes.
-type Snippet struct {
-	Kind PlaceKind `json:"kind"`
-	program.Location
-	Name  string `json:"name,omitempty"`
-	Bytes int    `json:"bytes"`
-	// PartOf is the size of the function or text that is too long to show whole.
-	PartOf int `json:"part_of,omitzero"`
-	// Lines are the lines of Code on which a match starts, from 1.
-	Lines program.List[int] `json:"lines"`
-	Code  string            `json:"code"`
-	// Command shows the place again.
-	Command string `json:"command"`
-}
-
-// Snippet lays out the place, which is in the release that argument names.
-func (p Place) Snippet(argument string) Snippet {
-	snippet := Snippet{Kind: p.Kind, Location: p.Location, Name: strings.Clone(p.Name), Bytes: len(p.Text), PartOf: p.whole, Code: string(p.Text)}
-	snippet.Module = strings.Clone(p.Module)
-	if p.code.Found() {
-		snippet.Code = jsprint.Part(p.code.Module.Index, p.code.Range)
-	}
-	snippet.Lines = linesOf(p.Text, snippet.Code, p.hits)
-	at := p.Location
-	if p.Kind != PlaceString && len(p.hits) > 0 {
-		at.Offset += p.hits[0]
-	}
-	snippet.Command = showAt(at, argument)
-	return snippet
-}
-
-// linesOf finds offsets of text again in its layout, which differs only in white space.
-func linesOf(text []byte, laidOut string, offsets []int) []int {
-	var lines []int
-	line, at := 1, 0
-	for i := 0; i < len(text) && len(offsets) > 0; i++ {
-		if text[i] <= ' ' {
-			continue
-		}
-		for ; at < len(laidOut) && laidOut[at] <= ' '; at++ {
-			if laidOut[at] == '\n' {
-				line++
-			}
-		}
-		at++
-		for ; len(offsets) > 0 && offsets[0] <= i; offsets = offsets[1:] {
-			if len(lines) == 0 || lines[len(lines)-1] != line {
-				lines = append(lines, line)
-			}
-		}
-	}
-	return lines
 }

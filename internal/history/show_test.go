@@ -44,9 +44,9 @@ func literalPattern(t testing.TB, text string) finders.Pattern {
 	return pattern
 }
 
-func mustShow(t *testing.T, p *program.Program, text string, options ShowOptions) Shown {
+func mustShow(t *testing.T, p *program.Program, options ShowOptions) Shown {
 	t.Helper()
-	shown, err := Show(p, literalPattern(t, text), options)
+	shown, err := Show(p, literalPattern(t, "HIT"), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func TestShowTakesWhatBelongsToAMatch(t *testing.T) {
 		`function a(){` + filler + `y("HIT");` + filler + `}`:   strings.Repeat("z(1);", 20) + `y("HIT");` + strings.Repeat("z(1);", 19),
 		`a="` + strings.Repeat("é", 500) + `HIT` + filler + `"`: strings.Repeat("é", 100) + "HIT" + filler[:197],
 	} {
-		if got := squeezed(mustShow(t, programOfSources(source), "HIT", showOptions).Snippets); got != want {
+		if got := squeezed(mustShow(t, programOfSources(source), showOptions).Snippets); got != want {
 			t.Errorf("%s\n got %s\nwant %s", source, got, want)
 		}
 	}
@@ -85,7 +85,7 @@ func TestShowTakesWhatBelongsToAMatch(t *testing.T) {
 func TestShowCountsWhatItLeavesOut(t *testing.T) {
 	p := programOfSources(strings.Repeat(`function a(){b();HIT;HIT}`, 7), "nothing", strings.Repeat(`function c(){HIT}`, 7))
 	p.Assets = []program.Asset{{Name: "/root/a.md", Text: func() ([]byte, error) { return []byte("a HIT, a HIT"), nil }}}
-	shown := mustShow(t, p, "HIT", showOptions)
+	shown := mustShow(t, p, showOptions)
 	if shown.Search.Matches != 21 || len(shown.Snippets) != 10 || shown.Omitted != 4 || !slices.Equal(shown.Snippets[0].Lines, []int{3, 4}) {
 		t.Errorf("%+v", shown)
 	}
@@ -98,7 +98,7 @@ func TestShowFollowsNamesAcrossModules(t *testing.T) {
 	p := programOfSources(`import{x as a}from"/root/m1.js";function b(c){return a(c.k,"HIT")}`, `var k,i=l(()=>{j();k=300});function d(){return k}export{d as x}`)
 	options := showOptions
 	options.Follow = []string{"a", "k"}
-	if got, want := squeezed(mustShow(t, p, "HIT", options).Definitions), "functiond(){returnk} | k=300"; got != want {
+	if got, want := squeezed(mustShow(t, p, options).Definitions), "functiond(){returnk} | k=300"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	options.Follow = []string{"k"}
@@ -109,7 +109,7 @@ func TestShowFollowsNamesAcrossModules(t *testing.T) {
 
 func TestShowWithoutSourceGivesStringsShortestFirst(t *testing.T) {
 	p := programOfStrings(false, "about HIT", "other", "HIT", "HIT")
-	if shown := mustShow(t, p, "HIT", showOptions); squeezed(shown.Snippets) != "HIT | aboutHIT" || !shown.Search.Partial || shown.Snippets[0].Offset != 2 {
+	if shown := mustShow(t, p, showOptions); squeezed(shown.Snippets) != "HIT | aboutHIT" || !shown.Search.Partial || shown.Snippets[0].Offset != 2 {
 		t.Errorf("%+v", shown)
 	}
 	for at, want := range map[program.Location]string{{Module: "literals", Offset: 1}: "other", {Module: "arrays", Offset: 3}: "[4,7,20]"} {
