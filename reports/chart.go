@@ -26,7 +26,7 @@ type chartRow struct {
 // chartCell says in its text what its colour or height shows.
 type chartCell struct {
 	class, text, meaning string
-	// height is that of a bar, in percent.
+	// height is that of a bar, in pixels.
 	height int
 }
 
@@ -49,7 +49,7 @@ func (c chart) html(w *htmlWriter) {
 		for i, cell := range row.cells {
 			w.put(`<td class="`, cell.class, `" title="`, escapeHTML(c.releases[i]+": "+cell.meaning), `">`, escapeHTML(cell.text))
 			if cell.height > 0 {
-				w.put(`<i style="height:`, strconv.Itoa(cell.height), `%"></i>`)
+				w.put(`<i style="height:`, strconv.Itoa(cell.height), `px"></i>`)
 			}
 			w.put("</td>")
 		}
@@ -95,7 +95,7 @@ func timeline(releases []string, findings [][]program.Finding, table Document) c
 
 // barRow scales each basis apart, since counts on different bases cannot be compared.
 func barRow(marker history.MarkerRow) chartRow {
-	const shortest, tallest = 6, 55
+	const shortest, tallest = 2, 26
 	highest := map[finders.Basis]int{}
 	for _, count := range marker.Cells {
 		if count.Found() {

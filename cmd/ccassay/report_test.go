@@ -1,0 +1,112 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"ccassay/internal/probe/probetest"
+	"ccassay/internal/transcript/transcripttest"
+	"ccassay/reports"
+)
+
+const (
+	soundScript  = "../../testdata/checks/clear.js"
+	secretPrompt = "Rotate the confidential signing key today"
+)
+
+func assertLacks(t *testing.T, text string, unwanted ...string) {
+	t.Helper()
+	for _, piece := range unwanted {
+		if strings.Contains(text, piece) {
+			t.Errorf("%q is in:\n%s", piece, text)
+		}
+	}
+}
+
+func TestReportHasEverySection(t *testing.T) {
+	s := newSession(t)
+	assertContains(t, s.expect(0, "report", faultyScript, soundScript, "-m", "it's").stdout,
+		"## Verdicts", "**affected**", "| `it's` | 0 | 0 |", "## Billing header drift", "## What could not be determined", "SHA-256",
+		"$ ccassay show --at", `ccassay report ./affected.js ./clear.js -m 'it'\''s'`)
+	result := s.expect(0, "report", faultyScript, "--only", "resume-prefix", "--format", "json").stdout
+	if got := gjson.Get(result, "[releases.#.layout,findings.#.verdict,markers.#,drift.#.drifts]|@ugly").Raw; got != `[["script"],["affected"],5,[true]]` || len(gjson.Get(result, "releases.0.sha256").Str) != 64 {
+		t.Error(result)
+	}
+}
+
+func TestReportPageKeepsTextAsText(t *testing.T) {
+	page := newSession(t).expect(0, "report", faultyScript, soundScript, "-m", `"><script>x</script>`, "-m", "cch=00000", "--format", "html").stdout
+	assertContains(t, page, "&#34;&gt;&lt;script&gt;", `class="verdict affected"`, `class="verdict clear"`, `<i style="height:26px">`, "default-src 'none'")
+	assertLacks(t, page, "<script", "src=", "href=")
+}
+
+func TestReportFitsAnIssue(t *testing.T) {
+	for count, want := range map[int]string{30: "has the evidence of", 400: "leaves out 396 releases"} {
+		releases := slices.Concat(slices.Repeat([]string{faultyScript}, count/2), slices.Repeat([]string{soundScript}, count/2))
+		got := newSession(t).expect(0, append([]string{"report"}, releases...)...)
+		if length := utf8.RuneCountInString(got.stdout); length > reports.IssueLimit || got.stderr != "" {
+			t.Errorf("%d releases give %d characters: %s", count, length, got.stderr)
+		}
+		assertContains(t, got.stdout, want, "$ ccassay show --at", "## How to reproduce this")
+	}
+}
+
+func TestReportAndDriftQuoteNothingOfATranscript(t *testing.T) {
+	s := newSession(t)
+	conversation := transcripttest.NewBuilder(t).Prompt(secretPrompt).Answer().Save()
+	script, _ := filepath.Abs(soundScript)
+	want := gjson.Get(s.expect(0, "drift", script, "--prompt", secretPrompt, "--format", "json").stdout, "fresh").Str
+	if sample := gjson.Get(s.expect(0, "drift", script, "--format", "json").stdout, "fresh").Str; sample == want {
+		t.Fatal("the prompt makes no difference")
+	}
+	for _, command := range [][]string{{"drift", "text"}, {"drift", "json"}, {"report", "markdown"}, {"report", "html"}, {"report", "json"}} {
+		got := s.expect(0, command[0], script, "--transcript", conversation, "--format", command[1]).stdout
+		assertContains(t, got, want)
+		assertLacks(t, got, "Rotate", "confidential", filepath.Dir(conversation), filepath.Dir(script))
+	}
+	assertContains(t, s.expect(0, "drift", script, "--transcript", conversation).stdout, "another release")
+	assertContains(t, s.expect(1, "drift", script, "--transcript", filepath.Dir(conversation)).stderr, "not one conversation")
+	s.expect(2, "drift", script, "--transcript", conversation, "--prompt", "x")
+}
+
+// runnable gives a fake release, which behaves well, the code of a script to be read.
+func runnable(t *testing.T, script string, faults ...string) string {
+	t.Helper()
+	path := probetest.Fake(t, faults...).Path
+	fake, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	code, err := os.ReadFile(script)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, body, _ := strings.Cut(string(code), "\n")
+	if err := os.WriteFile(path, append(fake, "\nfunction neverCalled(){\n"+body+"\n}"...), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestCheckWithProbeShowsDisagreementsAndHidesNoFault(t *testing.T) {
+	s := withSandbox(newSession(t))
+	only := []string{"--only", "resume-prefix", "--probe"}
+	assertContains(t, s.expect(3, append([]string{"check", runnable(t, faultyScript)}, only...)...).stdout, "read as affected, observed clear")
+	drifting := runnable(t, soundScript, "new-system")
+	s.expect(0, "check", drifting, "--only", "resume-prefix")
+	assertContains(t, s.expect(3, append([]string{"check", drifting}, only...)...).stdout, "resume-prefix: affected (observed)", "read as clear, observed affected")
+	assertContains(t, s.expect(0, append([]string{"report", drifting}, only...)...).stdout, "Reading and running disagree")
+	assertContains(t, s.expect(0, append([]string{"check", probetest.Fake(t).Path}, only...)...).stdout, "clear (observed)")
+}
+
+func TestProbeFlagRefusesWithoutASandbox(t *testing.T) {
+	for _, command := range []string{"check", "report"} {
+		assertContains(t, newSession(t).expect(1, command, "latest", "--offline", "--probe").stderr, "no sandbox works here")
+	}
+}
