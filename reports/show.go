@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,7 +75,7 @@ func snippetTitle(snippet finders.Snippet) string {
 func snippetBlocks(prefix string, snippet finders.Snippet) Document {
 	const shortEnoughToScan, mostLines = 12, 8
 	title := prefix + snippetTitle(snippet)
-	if strings.Count(snippet.Code, "\n") > shortEnoughToScan && len(snippet.Lines) > 0 {
+	if strings.Count(snippet.Code, "\n") > shortEnoughToScan && len(snippet.Lines) > 0 && !slices.Equal(snippet.Lines, []int{1}) {
 		var numbers []string
 		for _, line := range snippet.Lines[:min(len(snippet.Lines), mostLines)] {
 			numbers = append(numbers, strconv.Itoa(line))

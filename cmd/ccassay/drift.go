@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +71,7 @@ func (a *app) driftOfTranscript(ctx context.Context, argument, conversation stri
 		return err
 	}
 	if inspection.FirstPrompt == nil {
-		return assay.ErrNoPrompt
+		return errors.New("the transcript is not one conversation that opens with a prompt; name a single file or id")
 	}
 	return a.library().With(ctx, argument, func(r *release.Release) error {
 		result, err := assay.DriftOf(jsnav.New(&r.Program), inspection)

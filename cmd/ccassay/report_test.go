@@ -15,10 +15,12 @@ import (
 	"ccassay/reports"
 )
 
-const (
-	soundScript  = "../../testdata/checks/clear.js"
-	secretPrompt = "Rotate the confidential signing key today"
-)
+// mendedScript hashes the first prompt, and saves every attachment.
+func mendedScript(t *testing.T) string {
+	t.Helper()
+	return editedScript(t, faultyScript, "stamp(outgoing)", "stamp(history)", `entry.type === "user"`, `entry.type === "user" && !entry.isMeta`,
+		"return keptKinds.has", "return !keptKinds.has", `["note"]`, "[]")
+}
 
 func assertLacks(t *testing.T, text string, unwanted ...string) {
 	t.Helper()
@@ -31,9 +33,9 @@ func assertLacks(t *testing.T, text string, unwanted ...string) {
 
 func TestReportHasEverySection(t *testing.T) {
 	s := newSession(t)
-	assertContains(t, s.expect(0, "report", faultyScript, soundScript, "-m", "it's").stdout,
+	assertContains(t, s.expect(0, "report", faultyScript, mendedScript(t), "-m", "it's").stdout,
 		"## Verdicts", "**affected**", "| `it's` | 0 | 0 |", "## Billing header drift", "## What could not be determined", "SHA-256",
-		"$ ccassay show --at", `ccassay report ./affected.js ./clear.js -m 'it'\''s'`)
+		"$ ccassay show --at", `ccassay report ./affected.js ./cli.js -m 'it'\''s'`)
 	result := s.expect(0, "report", faultyScript, "--only", "resume-prefix", "--format", "json").stdout
 	if got := gjson.Get(result, "[releases.#.layout,findings.#.verdict,markers.#,drift.#.drifts]|@ugly").Raw; got != `[["script"],["affected"],5,[true]]` || len(gjson.Get(result, "releases.0.sha256").Str) != 64 {
 		t.Error(result)
@@ -41,14 +43,14 @@ func TestReportHasEverySection(t *testing.T) {
 }
 
 func TestReportPageKeepsTextAsText(t *testing.T) {
-	page := newSession(t).expect(0, "report", faultyScript, soundScript, "-m", `"><script>x</script>`, "-m", "cch=00000", "--format", "html").stdout
+	page := newSession(t).expect(0, "report", faultyScript, mendedScript(t), "-m", `"><script>x</script>`, "-m", "cch=00000", "--format", "html").stdout
 	assertContains(t, page, "&#34;&gt;&lt;script&gt;", `class="verdict affected"`, `class="verdict clear"`, `<i style="height:26px">`, "default-src 'none'")
 	assertLacks(t, page, "<script", "src=", "href=")
 }
 
 func TestReportFitsAnIssue(t *testing.T) {
 	for count, want := range map[int]string{30: "has the evidence of", 400: "leaves out 396 releases"} {
-		releases := slices.Concat(slices.Repeat([]string{faultyScript}, count/2), slices.Repeat([]string{soundScript}, count/2))
+		releases := slices.Concat(slices.Repeat([]string{faultyScript}, count/2), slices.Repeat([]string{mendedScript(t)}, count/2))
 		got := newSession(t).expect(0, append([]string{"report"}, releases...)...)
 		if length := utf8.RuneCountInString(got.stdout); length > reports.IssueLimit || got.stderr != "" {
 			t.Errorf("%d releases give %d characters: %s", count, length, got.stderr)
@@ -59,16 +61,16 @@ func TestReportFitsAnIssue(t *testing.T) {
 
 func TestReportAndDriftQuoteNothingOfATranscript(t *testing.T) {
 	s := newSession(t)
-	conversation := transcripttest.NewBuilder(t).Prompt(secretPrompt).Answer().Save()
-	script, _ := filepath.Abs(soundScript)
-	want := gjson.Get(s.expect(0, "drift", script, "--prompt", secretPrompt, "--format", "json").stdout, "fresh").Str
+	conversation := transcripttest.NewBuilder(t).Answer().Save()
+	script := mendedScript(t)
+	want := gjson.Get(s.expect(0, "drift", script, "--prompt", "a private prompt", "--format", "json").stdout, "fresh").Str
 	if sample := gjson.Get(s.expect(0, "drift", script, "--format", "json").stdout, "fresh").Str; sample == want {
 		t.Fatal("the prompt makes no difference")
 	}
 	for _, command := range [][]string{{"drift", "text"}, {"drift", "json"}, {"report", "markdown"}, {"report", "html"}, {"report", "json"}} {
 		got := s.expect(0, command[0], script, "--transcript", conversation, "--format", command[1]).stdout
 		assertContains(t, got, want)
-		assertLacks(t, got, "Rotate", "confidential", filepath.Dir(conversation), filepath.Dir(script))
+		assertLacks(t, got, "private", filepath.Dir(conversation), filepath.Dir(script))
 	}
 	assertContains(t, s.expect(0, "drift", script, "--transcript", conversation).stdout, "another release")
 	assertContains(t, s.expect(1, "drift", script, "--transcript", filepath.Dir(conversation)).stderr, "not one conversation")
@@ -87,7 +89,7 @@ func runnable(t *testing.T, script string, faults ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, body, _ := strings.Cut(string(code), "\n")
+	_, body, _ := strings.Cut(string(code), `from "crypto";`)
 	if err := os.WriteFile(path, append(fake, "\nfunction neverCalled(){\n"+body+"\n}"...), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +100,7 @@ func TestCheckWithProbeShowsDisagreementsAndHidesNoFault(t *testing.T) {
 	s := withSandbox(newSession(t))
 	only := []string{"--only", "resume-prefix", "--probe"}
 	assertContains(t, s.expect(3, append([]string{"check", runnable(t, faultyScript)}, only...)...).stdout, "read as affected, observed clear")
-	drifting := runnable(t, soundScript, "new-system")
+	drifting := runnable(t, mendedScript(t), "new-system")
 	s.expect(0, "check", drifting, "--only", "resume-prefix")
 	assertContains(t, s.expect(3, append([]string{"check", drifting}, only...)...).stdout, "resume-prefix: affected (observed)", "read as clear, observed affected")
 	assertContains(t, s.expect(0, append([]string{"report", drifting}, only...)...).stdout, "Reading and running disagree")

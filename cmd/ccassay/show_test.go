@@ -21,9 +21,9 @@ func TestShowPrintsTheFunctionAndItsCommandRepeatsIt(t *testing.T) {
 
 func TestShowComparesTwoReleases(t *testing.T) {
 	s := newSession(t)
-	assertContains(t, s.expect(0, "show", "cc_entrypoint", faultyScript, faultyScript).stdout, "No change but names.")
-	edited := editedScript(t, faultyScript, "cc_entrypoint", "cc_entrypoint_v2")
-	assertContains(t, s.expect(0, "show", "cc_entrypoint", faultyScript, edited, "--format", "markdown").stdout, "The code changed.", "```diff\n@@", "\n-", "\n+")
+	assertContains(t, s.expect(0, "show", "cc_job", faultyScript, faultyScript).stdout, "No change but names.")
+	edited := editedScript(t, faultyScript, "cc_job", "cc_job_v2")
+	assertContains(t, s.expect(0, "show", "cc_job", faultyScript, edited, "--format", "markdown").stdout, "The code changed.", "```diff\n@@", "\n-", "\n+")
 }
 
 func TestShowKeepsControlsOutOfTheTerminal(t *testing.T) {
@@ -44,5 +44,5 @@ func TestShowRefusesBadInput(t *testing.T) {
 		s.expect(2, append([]string{"show"}, arguments...)...)
 	}
 	assertContains(t, s.expect(1, "show", "--at", "other.js:1", faultyScript).stderr, `no module or asset "other.js"`)
-	assertContains(t, s.expect(1, "show", "cc_entrypoint", faultyScript, "--follow", "nothing").stderr, `cannot follow "nothing"`)
+	assertContains(t, s.expect(1, "show", "cc_job", faultyScript, "--follow", "nothing").stderr, `cannot follow "nothing"`)
 }

@@ -1,7 +1,6 @@
 package assay
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,9 +9,6 @@ import (
 	"ccassay/internal/program"
 	"ccassay/internal/transcript"
 )
-
-// ErrNoPrompt says that an inspection gives nothing to hash.
-var ErrNoPrompt = errors.New("the transcript is not one conversation that opens with a prompt; name a single file or id")
 
 // Drift is the result of drift.
 type Drift struct {
@@ -29,12 +25,9 @@ type Recorded struct {
 	Causes      program.List[transcript.CauseTotal] `json:"rebuild_causes"`
 }
 
-// DriftOf predicts the headers of a recorded conversation, which must have been
-// inspected with Options.FirstPrompt. Of the prompt it keeps only the picked characters.
+// DriftOf predicts the headers of a recorded conversation, which must have a
+// FirstPrompt. Of the prompt it keeps only the picked characters.
 func DriftOf(code *jsnav.Resolver, conversation *transcript.Inspection) (Drift, error) {
-	if conversation.FirstPrompt == nil {
-		return Drift{}, ErrNoPrompt
-	}
 	prediction, err := drift.Predict(code, *conversation.FirstPrompt)
 	for i, c := range prediction.Conversations {
 		if c.Opening != nil && strings.HasPrefix(*conversation.FirstPrompt, strings.TrimSuffix(*c.Opening, "…")) {
