@@ -19,10 +19,12 @@ func (in *Inventory) Mentions(names []string, inProse bool) (map[string]bool, er
 	for i, name := range names {
 		pieces[i] = slices.MaxFunc(strings.Split(name, jsindex.SlotMark), func(a, b string) int { return len(a) - len(b) })
 	}
-	found, err := in.findWords(slices.Compact(slices.Sorted(slices.Values(pieces))), inProse)
+	// Minified code spells every very short name.
+	isShort := func(piece string) bool { return len(piece) < 4 }
+	found, err := in.findWords(slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(pieces))), isShort), inProse)
 	mentioned := map[string]bool{}
 	for i, name := range names {
-		mentioned[name] = found[pieces[i]]
+		mentioned[name] = found[pieces[i]] || isShort(pieces[i])
 	}
 	return mentioned, err
 }

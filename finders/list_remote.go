@@ -11,6 +11,8 @@ import (
 // remotePrefix starts the name of nearly every gate and event.
 const remotePrefix = "tengu_"
 
+const remoteCharacters = lowerCase + upperCase + digits + "_-"
+
 // role is what a function does with the name that it is given first.
 type role uint8
 
@@ -24,11 +26,12 @@ const (
 type remoteCalls map[role][]jsnav.Call
 
 func isRemoteName(text string) bool {
-	return len(text) > len(remotePrefix) && strings.HasPrefix(text, remotePrefix) && consistsOf(text, lowerCase+upperCase+digits+"_-")
+	return len(text) > len(remotePrefix) && strings.HasPrefix(text, remotePrefix) && consistsOf(text, remoteCharacters)
 }
 
 func spotRemoteName(text string) []string {
-	if isRemoteName(text) && !strings.HasSuffix(text, "_") {
+	_, rest, prefixed := strings.Cut(text[:min(len(text), 100)], remotePrefix)
+	if prefixed && rest != "" && consistsOf(text, remoteCharacters) && !strings.HasSuffix(text, "_") {
 		return []string{text}
 	}
 	return nil

@@ -46,7 +46,7 @@ func (t *tally) addNamed(object jsnav.Node) ([]*tallied, error) {
 	var entries []*tallied
 	for _, origin := range origins {
 		for _, branch := range origin.Branches() {
-			if text := textOf(branch); text != "" {
+			if text := textOf(branch); text != "" && !strings.Contains(text, " ") {
 				entries = append(entries, t.add(text, object))
 			}
 		}

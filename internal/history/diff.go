@@ -39,9 +39,9 @@ type FactChange struct {
 // KindDiff is how one kind's list differs.
 type KindDiff struct {
 	// Unknown says why the lists cannot be compared. Nothing is then listed.
-	Unknown string               `json:"unknown,omitempty"`
-	Added   program.List[string] `json:"added"`
-	Removed program.List[string] `json:"removed"`
+	Unknown string                    `json:"unknown,omitempty"`
+	Added   program.List[string]      `json:"added"`
+	Removed program.List[string]      `json:"removed"`
 	Changed program.List[ChangedItem] `json:"changed"`
 	// The next two are in one list only, but the other release does not show them absent.
 	MaybeAdded   program.List[string] `json:"maybe_added"`
@@ -117,7 +117,7 @@ func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders
 		case kind.Name == finders.KindPrompts:
 			jobs = append(jobs, func() error { return c.prompts(d) })
 		case kind.Name == finders.KindStrings:
-			jobs = append(jobs, func() error { return c.strings(d) })
+			jobs = append(jobs, func() error { c.strings(d); return nil })
 		default:
 			named = append(named, kind)
 		}

@@ -89,35 +89,34 @@ func (c releasePair) mayBeLibrarys(kind finders.Kind, item finders.Item) bool {
 }
 
 // strings compares every string but those that each build spells anew.
-func (c releasePair) strings(d *KindDiff) error {
-	const inOld, inNew = 1, 2
-	var lists [2][]finders.Item
-	held := map[string]uint8{}
+func (c releasePair) strings(d *KindDiff) {
+	var lists [2][]string
 	for i, s := range []*side{c.before, c.after} {
 		for item := range s.listings[finders.KindStrings].Items {
-			if isBuildDetail(item, s.Program) {
-				continue
-			}
-			if held[item.Name] |= inOld << i; held[item.Name] != inOld|inNew {
-				lists[i] = append(lists[i], item)
+			if !isBuildDetail(item, s.Program) {
+				lists[i] = append(lists[i], item.Name)
 			}
 		}
 	}
-	for _, item := range slices.DeleteFunc(lists[0], func(item finders.Item) bool { return held[item.Name] != inOld }) {
-		if c.after.ShowsAbsence() {
-			d.Removed = append(d.Removed, item.Name)
-		} else {
-			d.MaybeRemoved = append(d.MaybeRemoved, item.Name)
-		}
+	unmatched := make(map[string]struct{}, len(lists[0]))
+	for _, text := range lists[0] {
+		unmatched[text] = struct{}{}
 	}
-	for _, item := range lists[1] {
-		if c.before.ShowsAbsence() {
-			d.Added = append(d.Added, item.Name)
-		} else {
-			d.MaybeAdded = append(d.MaybeAdded, item.Name)
-		}
+	d.Added = slices.DeleteFunc(lists[1], func(text string) bool {
+		before := len(unmatched)
+		delete(unmatched, text)
+		return len(unmatched) < before
+	})
+	d.Removed = slices.DeleteFunc(lists[0], func(text string) bool {
+		_, gone := unmatched[text]
+		return !gone
+	})
+	if !c.before.ShowsAbsence() {
+		d.Added, d.MaybeAdded = nil, d.Added
 	}
-	return nil
+	if !c.after.ShowsAbsence() {
+		d.Removed, d.MaybeRemoved = nil, d.Removed
+	}
 }
 
 // isBuildDetail recognises minified callees, the names of chunks and assets, and texts with the version in them.

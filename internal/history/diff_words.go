@@ -2,6 +2,8 @@ package history
 
 import (
 	"iter"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -47,6 +49,9 @@ func (h hunk) edit(before, after []string) Edit {
 // phraseLength is how many terms in a row identify a piece of text.
 const phraseLength = 4
 
+// scatter is an odd number that carries every bit of what it multiplies into the high ones.
+const scatter = 0x9E3779B97F4A7C15
+
 // phrase is a hash of phraseLength terms, and the bytes that they span.
 type phrase struct {
 	hash       uint64
@@ -75,13 +80,27 @@ func phrases(text string) iter.Seq[phrase] {
 				term = term*31 + uint64(text[at])
 			}
 			// Each term is shifted out after phraseLength more.
-			window = window<<(64/phraseLength) ^ term*0x9E3779B97F4A7C15>>(64-64/phraseLength)
+			window = window<<(64/phraseLength) ^ term*scatter>>(64-64/phraseLength)
 			if terms++; terms >= phraseLength && !yield(phrase{window, starts[terms%phraseLength], at}) {
 				return
 			}
 			at--
 		}
 	}
+}
+
+// samplePhrases picks about a hundred phrases by their hashes, so that similar texts pick the same ones.
+func samplePhrases(text string) []uint64 {
+	const bytesKeptWhole = 600
+	limit := math.MaxUint64 / uint64(max(len(text), bytesKeptWhole)) * bytesKeptWhole
+	var sample []uint64
+	for phrase := range phrases(text) {
+		if phrase.hash*scatter <= limit {
+			sample = append(sample, phrase.hash)
+		}
+	}
+	slices.Sort(sample)
+	return slices.Compact(sample)
 }
 
 func isTermByte(b byte) bool { return b|0x20-'a' < 26 || b-'0' < 10 }

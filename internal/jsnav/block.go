@@ -16,6 +16,8 @@ type blockReader struct {
 	initialisers []jsindex.Range
 	// assignments are applied last, since a var can be declared after them.
 	assignments []binding
+	// names is reused by each import and export.
+	names [][2]jsindex.Token
 }
 
 func (m *Module) readBlock(extent jsindex.Range, hoists bool) *scope {
@@ -179,7 +181,7 @@ func (r *blockReader) initialiser(body jsindex.Range) {
 		}
 	}
 	for _, write := range own.assignments {
-		if own.scope.places[write.name] == 0 {
+		if own.scope.bindings[write.name] == nil {
 			r.assignments = append(r.assignments, write)
 		}
 	}

@@ -66,8 +66,10 @@ func (n Node) text(budget *int) (string, bool) {
 		return n.sum(budget)
 	}
 	literal := jsindex.Literal{Start: int32(first.Start), End: int32(first.End), Kind: first.Kind}
-	if first.Kind != jsindex.Template {
-		return string(m.Value(literal)), first.Kind == jsindex.String
+	if first.Kind == jsindex.String {
+		return string(m.Value(literal)), true
+	} else if first.Kind != jsindex.Template {
+		return "", false
 	}
 	texts, slots := m.TemplateParts(literal)
 	value := slices.Clone(jsindex.Unescape(m.Text(texts[0])))

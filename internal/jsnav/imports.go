@@ -20,7 +20,8 @@ func (m *Module) wordOrString(token jsindex.Token) string {
 
 // clause reads the names of an import or export up to its specifier, which can
 // be missing. Each name comes with its alias, or with itself.
-func (m *Module) clause(at int) (names [][2]jsindex.Token, specifier jsindex.Token, end int) {
+func (r *blockReader) clause(at int) (names [][2]jsindex.Token, specifier jsindex.Token, end int) {
+	m, names := r.Module, r.names[:0]
 	for token := m.Next(at); ; token = m.Next(at) {
 		switch {
 		case token.Text == "}":
@@ -40,6 +41,7 @@ func (m *Module) clause(at int) (names [][2]jsindex.Token, specifier jsindex.Tok
 				alias = m.Next(as.End)
 			}
 			names, at = append(names, [2]jsindex.Token{token, alias}), alias.End
+			r.names = names
 		default:
 			return nil, jsindex.Token{}, at
 		}
@@ -85,7 +87,7 @@ func (r *blockReader) exportDeclaration(first jsindex.Token) {
 	case "var", "let", "const":
 		declared := blockReader{Module: r.Module, scope: &scope{}}
 		declared.declarations(first.End, jsindex.Range{})
-		for name := range declared.scope.places {
+		for name := range declared.scope.bindings {
 			r.scope.exports[name] = export{name: name}
 		}
 		return

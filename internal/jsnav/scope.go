@@ -16,10 +16,10 @@ type binding struct {
 	name string
 	at   int32
 	kind Kind
+	form form
 	// writes counts the values that the scope itself and its lazy initialisers assign.
 	writes int32
 	value  jsindex.Range
-	form   form
 	// key is the member of value that a pattern or an import takes.
 	key string
 	// reach, if not empty, limits a name declared by a for or a catch to that statement.
@@ -29,8 +29,9 @@ type binding struct {
 // scope is the names that one block, parameter list or module declares.
 type scope struct {
 	extent   jsindex.Range
-	bindings []binding
-	places   map[string]int32 // index in bindings, plus one
+	bindings map[string]*binding
+	// spare is room for more bindings. A module has thousands, so they are allocated in batches and never moved.
+	spare []binding
 	// limited holds the bindings that have a reach, in order.
 	limited map[string][]binding
 	exports map[string]export
@@ -39,21 +40,28 @@ type scope struct {
 }
 
 func (s *scope) declare(b binding) {
-	if s.places == nil {
-		s.places, s.limited = map[string]int32{}, map[string][]binding{}
-	}
 	if !b.value.Empty() {
 		b.writes = 1
 	}
-	switch earlier := s.places[b.name]; {
-	case !b.reach.Empty():
+	if !b.reach.Empty() {
+		if s.limited == nil {
+			s.limited = map[string][]binding{}
+		}
 		s.limited[b.name] = append(s.limited[b.name], b)
-	case earlier > 0:
-		s.bindings[earlier-1].assign(b.value, b.key)
-	default:
-		s.bindings = append(s.bindings, b)
-		s.places[b.name] = int32(len(s.bindings))
+		return
 	}
+	if earlier := s.bindings[b.name]; earlier != nil {
+		earlier.assign(b.value, b.key)
+		return
+	}
+	if s.bindings == nil {
+		s.bindings = map[string]*binding{}
+	}
+	if len(s.spare) == 0 {
+		s.spare = make([]binding, 2+len(s.bindings)/4)
+	}
+	s.spare[0] = b
+	s.bindings[b.name], s.spare = &s.spare[0], s.spare[1:]
 }
 
 func (b *binding) assign(value jsindex.Range, key string) {
@@ -71,10 +79,7 @@ func (s *scope) find(name string, offset int) *binding {
 			return &limited[i]
 		}
 	}
-	if i := s.places[name]; i > 0 {
-		return &s.bindings[i-1]
-	}
-	return nil
+	return s.bindings[name]
 }
 
 // cached builds the scope that opens at an offset, once.
@@ -122,7 +127,7 @@ func (m *Module) readParameters(f jsindex.Function) *scope {
 		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Parameter})
 	})
 	// Only a function expression's own name is private to it.
-	if name, ok := m.Index.Name(f); ok && f.Kind == jsindex.Keyword && name.Start > int(f.Start) && !m.startsStatement(int(f.Start)) && s.places[name.Text] == 0 {
+	if name, ok := m.Index.Name(f); ok && f.Kind == jsindex.Keyword && name.Start > int(f.Start) && !m.startsStatement(int(f.Start)) && s.bindings[name.Text] == nil {
 		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: f.Range()})
 	}
 	return s
