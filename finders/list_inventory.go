@@ -44,7 +44,7 @@ type Inventory struct {
 	anchors func() ([][]jsnav.Node, error)
 	entries func() ([]program.Entry, error)
 	remote  func() (remoteCalls, error)
-	passage func() ([]Item, error)
+	assets  func() ([]Item, error)
 }
 
 // NewInventory prepares to list some kinds. The resolver can be shared with other finders.
@@ -53,7 +53,7 @@ func NewInventory(code *jsnav.Resolver, kinds []Kind) *Inventory {
 	in.anchors = sync.OnceValues(in.findAnchors)
 	in.entries = sync.OnceValues(in.readEntries)
 	in.remote = sync.OnceValues(in.findRemoteCalls)
-	in.passage = sync.OnceValues(in.findPassages)
+	in.assets = sync.OnceValues(in.readAssets)
 	return in
 }
 
@@ -136,6 +136,10 @@ func (in *Inventory) spotInStrings(kind Kind) (Listing, error) {
 	listing := found.listing()
 	listing.Notes = append(listing.Notes, "The build has no source, so this list goes by spelling. "+kind.caveat)
 	return listing, nil
+}
+
+func (in *Inventory) modules() ([]*jsnav.Module, error) {
+	return jsnav.Gather(in.code, func(m *jsnav.Module) []*jsnav.Module { return []*jsnav.Module{m} })
 }
 
 func (in *Inventory) tables() (*program.Tables, error) {

@@ -20,14 +20,17 @@ func promptsKind() Kind {
 }
 
 func listPrompts(in *Inventory) (Listing, error) {
-	passages, err := in.passage()
-	var prompts []Item
-	seen := map[string]bool{}
-	for _, passage := range passages {
-		if passage.Name != "" && !seen[passage.Text] {
-			seen[passage.Text], prompts = true, append(prompts, passage)
-		}
+	prompts, err := in.programPrompts()
+	if err != nil {
+		return Listing{}, err
 	}
+	assets, err := in.assets()
+	seen := map[string]bool{}
+	prompts = slices.DeleteFunc(append(prompts, assets...), func(prompt Item) bool {
+		repeated := seen[prompt.Text]
+		seen[prompt.Text] = true
+		return repeated || prompt.Name == ""
+	})
 	listing := Listing{Items: slices.Values(prompts)}
 	if !in.Program.HasSource() {
 		listing.Notes = []string{"The build has no source, and stores a template as the pieces between its slots."}
@@ -35,21 +38,38 @@ func listPrompts(in *Inventory) (Listing, error) {
 	return listing, err
 }
 
-// Passages returns every text of several words, prompt or not. A prompt that
-// was cut up or moved is found again among them.
-func (in *Inventory) Passages() ([]Item, error) { return in.passage() }
-
-// findPassages gives a name only to the passages that are prompts.
-func (in *Inventory) findPassages() ([]Item, error) {
-	passages, err := in.programPassages()
-	if err != nil {
-		return nil, err
+func (in *Inventory) programPrompts() ([]Item, error) {
+	add := func(prompts []Item, text string, location program.Location) []Item {
+		if !isProse(text) {
+			return prompts
+		}
+		return append(prompts, Item{Name: Title(text), Location: location, Text: text})
 	}
+	if in.Program.HasSource() {
+		return jsnav.Gather(in.code, func(m *jsnav.Module) (prompts []Item) {
+			for _, literal := range m.Literals {
+				if literal.End-literal.Start >= shortestPrompt && literal.Kind != jsindex.Regexp {
+					prompts = add(prompts, borrowed(m.Value(literal)), literalLocation(m, literal))
+				}
+			}
+			return prompts
+		})
+	}
+	entries, err := in.entries()
+	var prompts []Item
+	for _, entry := range entries {
+		prompts = add(prompts, entry.Text, entryLocation(entry))
+	}
+	return prompts, err
+}
+
+// readAssets gives a name only to the assets that are prompts.
+func (in *Inventory) readAssets() ([]Item, error) {
 	assets := make([]Item, len(in.Program.Assets))
-	err = parallel.For(len(assets), func(i int) error {
+	return assets, parallel.For(len(assets), func(i int) error {
 		asset := in.Program.Assets[i]
-		extension := path.Ext(strings.TrimSuffix(asset.Name, ".zst"))
-		if extension == ".node" {
+		name := strings.TrimSuffix(asset.Name, ".zst")
+		if slices.Contains([]string{".node", ".js", ".asset"}, path.Ext(name)) { // add-ons, browser libraries and fonts
 			return nil
 		}
 		text, err := asset.Text()
@@ -57,44 +77,39 @@ func (in *Inventory) findPassages() ([]Item, error) {
 			return fmt.Errorf("%s cannot be read: %w", path.Base(asset.Name), err)
 		}
 		assets[i] = Item{Text: borrowed(text), Location: program.Location{Module: asset.Name}}
-		if extension == ".md" && len(text) > 0 || isProse(assets[i].Text) {
+		if path.Ext(name) == ".md" || isProse(assets[i].Text) {
 			assets[i].Name = Title(assets[i].Text)
-		} else if extension == ".js" || extension == ".asset" { // browser libraries, by the megabyte
-			assets[i].Text = ""
 		}
 		return nil
 	})
-	return append(passages, assets...), err
 }
 
-func (in *Inventory) programPassages() ([]Item, error) {
-	const shortest = len("a b c d")
-	if in.Program.HasSource() {
-		return jsnav.Gather(in.code, func(m *jsnav.Module) (passages []Item) {
-			for _, literal := range m.Literals {
-				if raw := rawText(m, literal); len(raw) >= shortest && literal.Kind != jsindex.Regexp && strings.Contains(raw, " ") {
-					passages = append(passages, newPassage(borrowed(m.Value(literal)), literalLocation(m, literal)))
-				}
-			}
-			return passages
-		})
+// EachPassage visits every text of several words, prompt or not. A prompt
+// that was cut up or moved is found again among them.
+func (in *Inventory) EachPassage(visit func(text string)) error {
+	assets, err := in.assets()
+	if err != nil {
+		return err
 	}
-	entries, err := in.entries()
-	var passages []Item
-	for _, entry := range entries {
-		if len(entry.Text) >= shortest && strings.Contains(entry.Text, " ") {
-			passages = append(passages, newPassage(entry.Text, entryLocation(entry)))
+	for _, asset := range assets {
+		visit(asset.Text)
+	}
+	if !in.Program.HasSource() {
+		entries, err := in.entries()
+		for _, entry := range entries {
+			visit(entry.Text)
+		}
+		return err
+	}
+	modules, err := in.modules()
+	for _, m := range modules {
+		for _, literal := range m.Literals {
+			if literal.End-literal.Start >= int32(len(`"a b c d"`)) && literal.Kind != jsindex.Regexp {
+				visit(borrowed(m.Value(literal)))
+			}
 		}
 	}
-	return passages, err
-}
-
-func newPassage(text string, location program.Location) Item {
-	passage := Item{Text: text, Location: location}
-	if isProse(text) {
-		passage.Name = Title(text)
-	}
-	return passage
+	return err
 }
 
 // isProse tells English from code, data and keyword lists by its small words and its punctuation.

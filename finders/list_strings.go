@@ -22,7 +22,7 @@ func listStrings(in *Inventory) (Listing, error) {
 			}
 		}}, err
 	}
-	modules, err := jsnav.Gather(in.code, func(m *jsnav.Module) []*jsnav.Module { return []*jsnav.Module{m} })
+	modules, err := in.modules()
 	return Listing{Items: func(yield func(Item) bool) { yieldLiterals(modules, yield) }}, err
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
@@ -36,6 +38,7 @@ release lists is unconfirmed unless the other shows it absent.`,
 			library := a.library()
 			return library.With(command.Context(), arguments[0], func(before *release.Release) error {
 				return library.With(command.Context(), arguments[1], func(after *release.Release) error {
+					defer limitMemory(before, after)()
 					result, err := history.Diff(&before.Program, &after.Program, kinds, checks)
 					if err != nil {
 						return err
@@ -48,4 +51,24 @@ release lists is unconfirmed unless the other shows it absent.`,
 	command.Flags().StringSliceVar(&kindNames, "kind", nil, "compare only these `kinds`, and run no checks")
 	completeFlag(command, "kind", finders.KindNames())
 	return proseFormats(command)
+}
+
+// limitMemory holds the heap near what the indexes need. They live to the end,
+// so collecting each time the heap doubles would cost time early and memory late.
+func limitMemory(releases ...*release.Release) (restore func()) {
+	const base, perSourceByte, perCompiledBuild = 64 << 20, 3, 100 << 20
+	limit := int64(base)
+	for _, r := range releases {
+		for _, module := range r.Modules {
+			limit += perSourceByte * int64(len(module.Source))
+		}
+		if !r.HasSource() {
+			limit += perCompiledBuild
+		}
+	}
+	oldLimit, oldPercent := debug.SetMemoryLimit(limit), debug.SetGCPercent(-1)
+	return func() {
+		debug.SetGCPercent(oldPercent)
+		debug.SetMemoryLimit(oldLimit)
+	}
 }

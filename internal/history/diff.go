@@ -76,7 +76,10 @@ type side struct {
 }
 
 func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check) (*side, error) {
-	code := jsnav.New(p)
+	// Counts in the runtime and the bytecode describe the packaging, and reading them would take longer than all the rest.
+	unpackaged := *p
+	unpackaged.Regions = func() []program.Region { return nil }
+	code := jsnav.New(&unpackaged)
 	s := &side{Inventory: finders.NewInventory(code, kinds), listings: map[string]finders.Listing{}}
 	var err error
 	for _, kind := range kinds {

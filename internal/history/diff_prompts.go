@@ -139,7 +139,7 @@ func (c releasePair) pairedEdits(old, p *prompt) []Edit {
 		return WordEdits(old.Text, p.Text)
 	}
 	var edits []Edit
-	for _, h := range wordHunks(old.words, p.words) {
+	for _, h := range findHunks(old.words, p.words) {
 		edit := h.edit(old.words, p.words)
 		lost := slices.Contains(old.novel[h.oldStart:h.oldEnd], true) && c.after.ShowsAbsence()
 		gained := slices.Contains(p.novel[h.newStart:h.newEnd], true) && c.before.ShowsAbsence()

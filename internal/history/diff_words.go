@@ -22,8 +22,8 @@ type Edit struct {
 // hunk is the words from start up to end in an old text and a new one.
 type hunk struct{ oldStart, oldEnd, newStart, newEnd int }
 
-// wordHunks joins hunks that few words part, since such words mostly match by chance.
-func wordHunks(before, after []string) []hunk {
+// findHunks joins hunks that few words or lines part, since those mostly match by chance.
+func findHunks(before, after []string) []hunk {
 	const shortestGap = 3
 	var hunks []hunk
 	for _, diff := range lcs.DiffLines(before, after) {
@@ -107,10 +107,19 @@ func isTermByte(b byte) bool { return b|0x20-'a' < 26 || b-'0' < 10 }
 
 // WordEdits returns the places where two texts differ, other than in white space.
 func WordEdits(before, after string) []Edit {
-	old, words := strings.Fields(before), strings.Fields(after)
 	var edits []Edit
-	for _, h := range wordHunks(old, words) {
-		edits = append(edits, h.edit(old, words))
+	oldLines, lines := strings.Split(before, "\n"), strings.Split(after, "\n")
+	// Lines go first, so that only the changed ones of a long document are split into words.
+	for _, changed := range findHunks(oldLines, lines) {
+		old, words := wordsAround(oldLines, changed.oldStart, changed.oldEnd), wordsAround(lines, changed.newStart, changed.newEnd)
+		for _, h := range findHunks(old, words) {
+			edits = append(edits, h.edit(old, words))
+		}
 	}
 	return edits
+}
+
+// wordsAround returns the words of some lines, and of the line on each side.
+func wordsAround(lines []string, start, end int) []string {
+	return strings.Fields(strings.Join(lines[max(start-1, 0):min(end+1, len(lines))], " "))
 }

@@ -2,6 +2,7 @@ package jsindex
 
 import (
 	"bytes"
+	"iter"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -22,13 +23,11 @@ func (x *Index) Value(literal Literal) []byte {
 	if literal.Kind == String || !bytes.Contains(text, []byte("${")) {
 		return Unescape(text[1 : len(text)-1])
 	}
-	parts, _ := x.TemplateParts(literal)
-	var value []byte
-	for i, part := range parts {
-		if i > 0 {
+	value := make([]byte, 0, min(len(text), 1024))
+	for part, slot := range x.templateParts(literal) {
+		if value = append(value, Unescape(x.Text(part))...); slot != (Range{}) {
 			value = append(value, SlotMark...)
 		}
-		value = append(value, Unescape(x.Text(part))...)
 	}
 	return value
 }
@@ -36,15 +35,29 @@ func (x *Index) Value(literal Literal) []byte {
 // TemplateParts returns a template's texts, still escaped, and the code of the
 // slots between them. There is one more text than there are slots.
 func (x *Index) TemplateParts(template Literal) (texts, slots []Range) {
-	for at := int(template.Start) + 1; ; {
-		end := templateTextEnd(x.Source, at)
-		texts = append(texts, Range{at, end})
-		if x.Source[end] == '`' {
-			return texts, slots
+	for text, slot := range x.templateParts(template) {
+		if texts = append(texts, text); slot != (Range{}) {
+			slots = append(slots, slot)
 		}
-		slot, _ := x.Pair(end)
-		slots = append(slots, x.Inside(slot))
-		at = int(slot.Close) + 1
+	}
+	return texts, slots
+}
+
+// templateParts yields each text with the slot that follows it, and the last with the zero Range.
+func (x *Index) templateParts(template Literal) iter.Seq2[Range, Range] {
+	return func(yield func(text, slot Range) bool) {
+		for at := int(template.Start) + 1; ; {
+			end := templateTextEnd(x.Source, at)
+			if x.Source[end] == '`' {
+				yield(Range{at, end}, Range{})
+				return
+			}
+			slot, _ := x.Pair(end)
+			if !yield(Range{at, end}, x.Inside(slot)) {
+				return
+			}
+			at = int(slot.Close) + 1
+		}
 	}
 }
 
