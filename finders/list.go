@@ -76,9 +76,6 @@ func SelectKinds(names ...string) ([]Kind, error) {
 	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return len(names) > 0 && !wanted[k.Name] }), nil
 }
 
-// ByName reports whether the kind's items are recognised by their spelling, so that every layout lists them.
-func (k Kind) ByName() bool { return k.spot != nil }
-
 // spelledKind is a kind whose rule is the same for a literal in source and a string in a table.
 func spelledKind(name, about, caveat string, spot func(text string) []string) Kind {
 	return Kind{

@@ -138,10 +138,6 @@ func (in *Inventory) spotInStrings(kind Kind) (Listing, error) {
 	return listing, nil
 }
 
-func (in *Inventory) modules() ([]*jsnav.Module, error) {
-	return jsnav.Gather(in.code, func(m *jsnav.Module) []*jsnav.Module { return []*jsnav.Module{m} })
-}
-
 func (in *Inventory) tables() (*program.Tables, error) {
 	tables, err := in.Program.Tables()
 	if err != nil {

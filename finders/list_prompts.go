@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccassay/internal/jsindex"
-	"ccassay/internal/jsnav"
 	"ccassay/internal/parallel"
 	"ccassay/internal/program"
 )
@@ -20,7 +18,12 @@ func promptsKind() Kind {
 }
 
 func listPrompts(in *Inventory) (Listing, error) {
-	prompts, err := in.programPrompts()
+	var prompts []Item
+	err := in.eachString(nil, func(text string, at program.Location) {
+		if isProse(text) {
+			prompts = append(prompts, passageItem(strings.Clone(text), at))
+		}
+	})
 	if err != nil {
 		return Listing{}, err
 	}
@@ -38,31 +41,6 @@ func listPrompts(in *Inventory) (Listing, error) {
 	return listing, err
 }
 
-func (in *Inventory) programPrompts() ([]Item, error) {
-	add := func(prompts []Item, text string, location program.Location) []Item {
-		if !isProse(text) {
-			return prompts
-		}
-		return append(prompts, Item{Name: Title(text), Location: location, Text: text})
-	}
-	if in.Program.HasSource() {
-		return jsnav.Gather(in.code, func(m *jsnav.Module) (prompts []Item) {
-			for _, literal := range m.Literals {
-				if literal.End-literal.Start >= shortestPrompt && literal.Kind != jsindex.Regexp {
-					prompts = add(prompts, borrowed(m.Value(literal)), literalLocation(m, literal))
-				}
-			}
-			return prompts
-		})
-	}
-	entries, err := in.entries()
-	var prompts []Item
-	for _, entry := range entries {
-		prompts = add(prompts, entry.Text, entryLocation(entry))
-	}
-	return prompts, err
-}
-
 // readAssets gives a name only to the assets that are prompts.
 func (in *Inventory) readAssets() ([]Item, error) {
 	assets := make([]Item, len(in.Program.Assets))
@@ -76,40 +54,20 @@ func (in *Inventory) readAssets() ([]Item, error) {
 		if err != nil {
 			return fmt.Errorf("%s cannot be read: %w", path.Base(asset.Name), err)
 		}
-		assets[i] = Item{Text: borrowed(text), Location: program.Location{Module: asset.Name}}
-		if path.Ext(name) == ".md" || isProse(assets[i].Text) {
+		if assets[i] = passageItem(borrowed(text), program.Location{Module: asset.Name}); path.Ext(name) == ".md" {
 			assets[i].Name = Title(assets[i].Text)
 		}
 		return nil
 	})
 }
 
-// EachPassage visits every text of several words, prompt or not. A prompt
-// that was cut up or moved is found again among them.
-func (in *Inventory) EachPassage(visit func(text string)) error {
-	assets, err := in.assets()
-	if err != nil {
-		return err
+// passageItem gives a name to a text that is a prompt.
+func passageItem(text string, location program.Location) Item {
+	item := Item{Text: text, Location: location}
+	if isProse(text) {
+		item.Name = Title(text)
 	}
-	for _, asset := range assets {
-		visit(asset.Text)
-	}
-	if !in.Program.HasSource() {
-		entries, err := in.entries()
-		for _, entry := range entries {
-			visit(entry.Text)
-		}
-		return err
-	}
-	modules, err := in.modules()
-	for _, m := range modules {
-		for _, literal := range m.Literals {
-			if literal.End-literal.Start >= int32(len(`"a b c d"`)) && literal.Kind != jsindex.Regexp {
-				visit(borrowed(m.Value(literal)))
-			}
-		}
-	}
-	return err
+	return item
 }
 
 // isProse tells English from code, data and keyword lists by its small words and its punctuation.

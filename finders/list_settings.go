@@ -37,12 +37,37 @@ func addSettings(value jsnav.Node, found *tally, seen map[jsnav.Node]bool) {
 			}
 		}
 		call, _ := branch.Call()
-		if f, ok := call.Callee.Function(); ok && f.Result().Found() {
-			addSettings(f.Result(), found, seen)
-		} else if code := string(branch.Bytes()); !isObject && code != "!1" && code != "void 0" {
+		made := madeObjects(call)
+		for _, object := range made {
+			addSettings(object, found, seen)
+		}
+		if code := string(branch.Bytes()); !isObject && made == nil && code != "!1" && code != "void 0" {
 			found.unresolved++
 		}
 	}
+}
+
+// madeObjects returns what a call returns or, where it merges table[feature].shape(), what each shape does.
+func madeObjects(call jsnav.Call) (objects []jsnav.Node) {
+	f, ok := call.Callee.Function()
+	if !ok {
+		return nil
+	} else if result := f.Result(); result.Found() {
+		return []jsnav.Node{result}
+	}
+	m := f.Module
+	for _, use := range f.Find("].shape()") {
+		table := m.At(m.Previous(m.StepBack(use.Start + 1).Start).Range).Resolve()
+		features, _ := table.Members()
+		for _, member := range features {
+			feature := table.Module.At(member.Value)
+			gate, gated := feature.Member("buildGate").Function()
+			if shape, ok := feature.Member("shape").Function(); ok && (!gated || gate.Result().Code() != "!1") {
+				objects = append(objects, shape.Result())
+			}
+		}
+	}
+	return objects
 }
 
 // describedAs returns the text that a schema's own describe call is given.

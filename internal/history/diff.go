@@ -1,7 +1,9 @@
 package history
 
 import (
+	"errors"
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"ccassay/finders"
@@ -73,9 +75,13 @@ type side struct {
 	*finders.Inventory
 	checked  Checked
 	listings map[string]finders.Listing
+	// texts stands in for the lists of strings and prompts, which are mostly the same in both releases.
+	texts *finders.Texts
+	// literals and assets are the texts that the other release lacks.
+	literals, assets []finders.Item
 }
 
-func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check) (*side, error) {
+func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check, seed maphash.Seed) (*side, error) {
 	// Counts in the runtime and the bytecode describe the packaging, and reading them would take longer than all the rest.
 	unpackaged := *p
 	unpackaged.Regions = func() []program.Region { return nil }
@@ -83,12 +89,24 @@ func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check) 
 	s := &side{Inventory: finders.NewInventory(code, kinds), listings: map[string]finders.Listing{}}
 	var err error
 	for _, kind := range kinds {
-		if s.listings[kind.Name], err = s.List(kind); err != nil {
+		if kind.Name != finders.KindStrings && kind.Name != finders.KindPrompts {
+			s.listings[kind.Name], err = s.List(kind)
+		} else if s.texts == nil {
+			if s.texts, err = s.Texts(seed); err != nil && !errors.Is(err, parallel.ErrFileChanged) {
+				s.listings[kind.Name], s.texts, err = finders.Listing{Unknown: err.Error()}, nil, nil
+			}
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	s.checked, err = RunChecks(code, checks, len(checks) > 0)
 	return s, err
+}
+
+func (s *side) subtract(other *side) (err error) {
+	s.literals, s.assets, err = s.texts.Without(other.texts)
+	return err
 }
 
 // releasePair is the two releases of a diff.
@@ -99,13 +117,22 @@ func (c releasePair) repackaged() bool { return c.before.Program.Layout != c.aft
 
 func (c releasePair) sameBasis() bool { return c.before.Basis() == c.after.Basis() }
 
+// librariesDiffer knows that a script bundles libraries that an executable takes from its runtime, and the reverse.
+func (c releasePair) librariesDiffer() bool {
+	return (c.before.Program.Layout == program.Script) != (c.after.Program.Layout == program.Script)
+}
+
 // Diff compares two programs by some kinds and some checks.
 func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders.Check) (DiffResult, error) {
 	var c releasePair
+	seed := maphash.MakeSeed()
 	err := parallel.Do(
-		func() (err error) { c.before, err = readSide(before, kinds, checks); return err },
-		func() (err error) { c.after, err = readSide(after, kinds, checks); return err },
+		func() (err error) { c.before, err = readSide(before, kinds, checks, seed); return err },
+		func() (err error) { c.after, err = readSide(after, kinds, checks, seed); return err },
 	)
+	if err == nil && c.before.texts != nil && c.after.texts != nil {
+		err = parallel.Do(func() error { return c.before.subtract(c.after) }, func() error { return c.after.subtract(c.before) })
+	}
 	if err != nil {
 		return DiffResult{}, err
 	}
@@ -149,6 +176,9 @@ func (c releasePair) notes() []string {
 	}
 	if c.repackaged() {
 		notes = append(notes, fmt.Sprintf("The layout changed from %s to %s. An item counts as added or removed only where the other build shows it absent.", before.Layout, after.Layout))
+	}
+	if c.librariesDiffer() {
+		notes = append(notes, "A script and an executable bundle different libraries, so strings and other products' variables stay unconfirmed.")
 	}
 	if !before.HasSource() || !after.HasSource() {
 		notes = append(notes, "Without source, lists go by spelling: gates and events cannot be told apart, and flags include other programs'.")

@@ -1,12 +1,10 @@
 package history
 
 import (
-	"slices"
 	"strings"
 
 	"ccassay/finders"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
 )
 
 // names compares the kinds whose items are told apart by name.
@@ -67,7 +65,13 @@ func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.It
 	for _, kind := range kinds {
 		doubt := c.mayOverlook(kind, owner, other)
 		for _, item := range items[kind.Name] {
-			record(kind.Name, item, other.ShowsAbsence() && !(doubt && mentioned[item.Name]) && !c.mayBeLibrarys(kind, item))
+			held := doubt && mentioned[item.Name]
+			// Across bases the two lists follow different rules, so a name that both builds spell is no news.
+			if held && !c.sameBasis() {
+				continue
+			}
+			librarys := c.librariesDiffer() && kind.Name == finders.KindEnv && !finders.IsOwnVariable(item.Name)
+			record(kind.Name, item, other.ShowsAbsence() && !held && !librarys)
 		}
 	}
 	return err
@@ -82,45 +86,27 @@ func (c releasePair) mayOverlook(kind finders.Kind, owner, other *side) bool {
 	return !c.sameBasis() || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved
 }
 
-// mayBeLibrarys knows that a script bundles libraries that an executable takes from its runtime, and the reverse.
-func (c releasePair) mayBeLibrarys(kind finders.Kind, item finders.Item) bool {
-	oneScript := (c.before.Program.Layout == program.Script) != (c.after.Program.Layout == program.Script)
-	return oneScript && kind.Name == finders.KindEnv && !finders.IsOwnVariable(item.Name)
-}
-
 // strings compares every string but those that each build spells anew.
 func (c releasePair) strings(d *KindDiff) {
-	var lists [2][]string
-	for i, s := range []*side{c.before, c.after} {
-		for item := range s.listings[finders.KindStrings].Items {
-			if !isBuildDetail(item, s.Program) {
-				lists[i] = append(lists[i], item.Name)
+	own := func(s *side) (texts []string) {
+		for _, item := range s.literals {
+			if !isBuildDetail(item.Text, s.Program.Version) {
+				texts = append(texts, item.Text)
 			}
 		}
+		return texts
 	}
-	unmatched := make(map[string]struct{}, len(lists[0]))
-	for _, text := range lists[0] {
-		unmatched[text] = struct{}{}
-	}
-	d.Added = slices.DeleteFunc(lists[1], func(text string) bool {
-		before := len(unmatched)
-		delete(unmatched, text)
-		return len(unmatched) < before
-	})
-	d.Removed = slices.DeleteFunc(lists[0], func(text string) bool {
-		_, gone := unmatched[text]
-		return !gone
-	})
-	if !c.before.ShowsAbsence() {
+	d.Added, d.Removed = own(c.after), own(c.before)
+	if !c.before.ShowsAbsence() || c.librariesDiffer() {
 		d.Added, d.MaybeAdded = nil, d.Added
 	}
-	if !c.after.ShowsAbsence() {
+	if !c.after.ShowsAbsence() || c.librariesDiffer() {
 		d.Removed, d.MaybeRemoved = nil, d.Removed
 	}
 }
 
-// isBuildDetail recognises minified callees, the names of chunks and assets, and texts with the version in them.
-func isBuildDetail(item finders.Item, p *program.Program) bool {
-	return item.Module == program.ListCoded || strings.HasPrefix(item.Name, "/$bunfs/") || strings.HasPrefix(item.Name, "B:/~BUN/") ||
-		strings.HasPrefix(item.Name, "chunk-") || p.Version != "" && strings.Contains(item.Name, p.Version)
+// isBuildDetail recognises the names of chunks and assets, and texts with the version in them.
+func isBuildDetail(text, version string) bool {
+	return strings.HasPrefix(text, "/$bunfs/") || strings.HasPrefix(text, "B:/~BUN/") || strings.HasPrefix(text, "chunk-") ||
+		version != "" && strings.Contains(text, version)
 }

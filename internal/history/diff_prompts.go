@@ -23,7 +23,7 @@ type prompt struct {
 // prompts pairs the prompts that differ, and passes over text that only moved,
 // between literals, the pieces of a template, or source and assets.
 func (c releasePair) prompts(d *KindDiff) error {
-	gone, fresh := unmatchedPrompts(c.before, c.after)
+	gone, fresh := c.before.unmatchedPrompts(), c.after.unmatchedPrompts()
 	pairPrompts(gone, fresh)
 	err := parallel.Do(
 		func() error { return c.markNovel(gone, c.after) },
@@ -72,23 +72,15 @@ func (s *side) portable(text string) string {
 	return strings.ReplaceAll(text, s.Program.Version, jsindex.SlotMark)
 }
 
-func unmatchedPrompts(before, after *side) (gone, fresh []*prompt) {
-	texts := func(s *side) map[string]bool {
-		texts := map[string]bool{}
-		for item := range s.listings[finders.KindPrompts].Items {
-			texts[s.portable(item.Text)] = true
+// unmatchedPrompts returns the prompts that the other release does not have word for word.
+func (s *side) unmatchedPrompts() (prompts []*prompt) {
+	for _, item := range slices.Concat(s.literals, s.assets) {
+		if item.Name != "" {
+			item.Text = s.portable(item.Text)
+			prompts = append(prompts, &prompt{Item: item})
 		}
-		return texts
 	}
-	lacking := func(s *side, others map[string]bool) (prompts []*prompt) {
-		for item := range s.listings[finders.KindPrompts].Items {
-			if item.Text = s.portable(item.Text); !others[item.Text] {
-				prompts = append(prompts, &prompt{Item: item})
-			}
-		}
-		return prompts
-	}
-	return lacking(before, texts(after)), lacking(after, texts(before))
+	return prompts
 }
 
 // pairPrompts gives each prompt the most similar one that is still free, if they share enough phrases.

@@ -23,9 +23,16 @@ func (x *Index) Value(literal Literal) []byte {
 	if literal.Kind == String || !bytes.Contains(text, []byte("${")) {
 		return Unescape(text[1 : len(text)-1])
 	}
-	value := make([]byte, 0, min(len(text), 1024))
+	return x.AppendValue(make([]byte, 0, min(len(text), 1024)), literal)
+}
+
+// AppendValue appends the Value of a string or a template.
+func (x *Index) AppendValue(value []byte, literal Literal) []byte {
+	if literal.Kind == String {
+		return appendUnescaped(value, x.Source[literal.Start+1:literal.End-1])
+	}
 	for part, slot := range x.templateParts(literal) {
-		if value = append(value, Unescape(x.Text(part))...); slot != (Range{}) {
+		if value = appendUnescaped(value, x.Text(part)); slot != (Range{}) {
 			value = append(value, SlotMark...)
 		}
 	}
@@ -64,15 +71,17 @@ func (x *Index) templateParts(template Literal) iter.Seq2[Range, Range] {
 // Unescape resolves the escapes and line ends in the text between a literal's
 // delimiters. A lone surrogate is kept. With nothing to resolve it returns raw itself.
 func Unescape(raw []byte) []byte {
+	if bytes.IndexByte(raw, '\\') < 0 && bytes.IndexByte(raw, '\r') < 0 {
+		return raw
+	}
+	return appendUnescaped(make([]byte, 0, len(raw)), raw)
+}
+
+func appendUnescaped(text, raw []byte) []byte {
 	if bytes.IndexByte(raw, '\r') >= 0 {
 		raw = bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-	at := bytes.IndexByte(raw, '\\')
-	if at < 0 {
-		return raw
-	}
-	text := make([]byte, 0, len(raw))
-	for ; at >= 0 && at+1 < len(raw); at = bytes.IndexByte(raw, '\\') {
+	for at := bytes.IndexByte(raw, '\\'); at >= 0 && at+1 < len(raw); at = bytes.IndexByte(raw, '\\') {
 		text = append(text, raw[:at]...)
 		r, size := escape(raw[at+1:])
 		raw = raw[at+1+size:]

@@ -1,0 +1,126 @@
+package finders
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"ccassay/internal/jsindex"
+	"ccassay/internal/jsnav"
+	"ccassay/internal/program"
+)
+
+// Texts is all of a program's strings and text assets, in a form that is quick to compare.
+type Texts struct {
+	// hashes has one for each string, repeats included, in the order of in.eachString.
+	hashes []uint64
+	set    hashSet
+	in     *Inventory
+	seed   maphash.Seed
+}
+
+// Texts hashes every text. Two programs are compared with the same seed.
+func (in *Inventory) Texts(seed maphash.Seed) (*Texts, error) {
+	assets, err := in.assets()
+	if err != nil {
+		return nil, err
+	}
+	t := &Texts{in: in, seed: seed}
+	err = in.eachString(nil, func(text string, _ program.Location) {
+		t.hashes = append(t.hashes, maphash.String(seed, text))
+	})
+	t.set = newHashSet(len(t.hashes) + len(assets))
+	for _, hash := range t.hashes {
+		t.set.add(hash)
+	}
+	for _, asset := range assets {
+		t.set.add(maphash.String(seed, asset.Text))
+	}
+	return t, err
+}
+
+// Without returns the distinct strings, and then the assets, whose text the
+// other program lacks. As in the list of prompts, only a prompt has a name.
+func (t *Texts) Without(other *Texts) (literals, assets []Item, err error) {
+	seen := map[uint64]bool{}
+	isNew := func(hash uint64) bool {
+		if other.set.has(hash) || seen[hash] {
+			return false
+		}
+		seen[hash] = true
+		return true
+	}
+	err = t.in.eachString(func(i int) bool { return isNew(t.hashes[i]) }, func(text string, at program.Location) {
+		if text != "" {
+			literals = append(literals, passageItem(strings.Clone(text), at))
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	assets, err = t.in.assets()
+	return literals, slices.DeleteFunc(slices.Clone(assets), func(asset Item) bool { return !isNew(maphash.String(t.seed, asset.Text)) }), err
+}
+
+// EachText visits every string and text asset. The text is valid until visit returns.
+func (in *Inventory) EachText(visit func(text string)) error {
+	assets, err := in.assets()
+	if err != nil {
+		return err
+	}
+	for _, asset := range assets {
+		visit(asset.Text)
+	}
+	return in.eachString(nil, func(text string, _ program.Location) { visit(text) })
+}
+
+// eachString visits the strings that wanted accepts by their number, or all if
+// it is nil. The text is valid until visit returns.
+func (in *Inventory) eachString(wanted func(i int) bool, visit func(text string, at program.Location)) error {
+	if !in.Program.HasSource() {
+		entries, err := in.entries()
+		for i, entry := range entries {
+			if wanted == nil || wanted(i) {
+				visit(entry.Text, entryLocation(entry))
+			}
+		}
+		return err
+	}
+	modules, err := in.modules()
+	var value []byte
+	number := 0
+	for _, m := range modules {
+		for _, literal := range m.Literals {
+			if literal.Kind == jsindex.Regexp {
+				continue
+			}
+			if number++; wanted == nil || wanted(number-1) {
+				value = m.AppendValue(value[:0], literal)
+				visit(borrowed(value), literalLocation(m, literal))
+			}
+		}
+	}
+	return err
+}
+
+func (in *Inventory) modules() ([]*jsnav.Module, error) {
+	return jsnav.Gather(in.code, func(m *jsnav.Module) []*jsnav.Module { return []*jsnav.Module{m} })
+}
+
+// hashSet is an open table, which is several times quicker to fill than a map. A zero marks a free slot.
+type hashSet []uint64
+
+func newHashSet(most int) hashSet { return make(hashSet, most+most/4+1) }
+
+func (s hashSet) slot(hash uint64) *uint64 {
+	at := int(hash >> 32 * uint64(len(s)) >> 32)
+	for s[at] != 0 && s[at] != hash|1 {
+		if at++; at == len(s) {
+			at = 0
+		}
+	}
+	return &s[at]
+}
+
+func (s hashSet) add(hash uint64)      { *s.slot(hash) = hash | 1 }
+func (s hashSet) has(hash uint64) bool { return *s.slot(hash) != 0 }
