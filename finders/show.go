@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"ccassay/internal/jsindex"
 	"ccassay/internal/jsnav"
@@ -17,6 +16,9 @@ import (
 
 // arraysList names a compiled build's constant arrays where a list of strings could be named.
 const arraysList = "arrays"
+
+// mostMatches bounds the memory that a pattern which matches everywhere can take.
+const mostMatches = 1_000_000
 
 // Matches is where a pattern occurs in one release.
 type Matches struct {
@@ -35,7 +37,7 @@ func (r Reach) Places(code *jsnav.Resolver, pattern Pattern, limit int) (Matches
 		return r.strings(code.Program, pattern, limit)
 	}
 	source := sourceOf(code.Program)
-	found, err := pattern.find(source.Texts, source.spell, limit*r.Size)
+	found, err := pattern.find(source.Texts, source.spell, min(limit*r.Size, mostMatches))
 	if err != nil {
 		return Matches{}, err
 	}
@@ -93,7 +95,10 @@ func (r Reach) strings(p *program.Program, pattern Pattern, limit int) (Matches,
 		return Matches{}, fmt.Errorf("%s has no source, and its strings cannot be read: %w", p.Label, err)
 	}
 	all := entriesOf(tables)
-	found, err := pattern.find(all.texts, asTyped, search.KeepAll)
+	found, err := pattern.find(all.texts, asTyped, mostMatches)
+	if found.Count > mostMatches {
+		return Matches{}, fmt.Errorf("the pattern matches more than %d times in the strings of %s; make it more specific", mostMatches, p.Label)
+	}
 	var firsts []search.Match
 	seen := map[string]bool{}
 	for inText := range byText(found.Matches) {
@@ -246,22 +251,18 @@ type AssetMatch struct {
 
 // AssetMatches finds a pattern in the texts that a release embeds beside its program.
 func AssetMatches(p *program.Program, pattern Pattern) ([]AssetMatch, error) {
-	texts := make([][]byte, len(p.Assets))
-	var total atomic.Int64
-	err := parallel.For(len(texts), func(i int) (err error) {
-		if texts[i], err = p.Assets[i].Text(); total.Add(int64(len(texts[i]))) > maxAssetText {
-			return fmt.Errorf("the assets inflate past the limit of %d MiB", maxAssetText>>20)
+	matches := make([]AssetMatch, len(p.Assets))
+	err := parallel.For(len(p.Assets), func(i int) error {
+		text, err := p.Assets[i].Text()
+		if err != nil || text == nil {
+			return err
+		}
+		found, err := pattern.find([][]byte{text}, asTyped, 1)
+		for _, first := range found.Matches {
+			at := program.Location{Module: strings.Clone(p.Assets[i].Name), Offset: first.Start}
+			matches[i] = AssetMatch{at, found.Count, showAt(at, p.Argument)}
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	found, err := pattern.find(texts, asTyped, search.KeepAll)
-	var matches []AssetMatch
-	for inAsset := range byText(found.Matches) {
-		at := program.Location{Module: strings.Clone(p.Assets[inAsset[0].Text].Name), Offset: inAsset[0].Start}
-		matches = append(matches, AssetMatch{at, len(inAsset), showAt(at, p.Argument)})
-	}
-	return matches, err
+	return slices.DeleteFunc(matches, func(m AssetMatch) bool { return m.Matches == 0 }), err
 }
