@@ -90,7 +90,14 @@ func appendElement(text []byte, element uint64, literals *program.StringList) ([
 	if span := literals.Spans[number]; span.End-span.Start > longestString {
 		return text, false
 	}
-	return strconv.AppendQuote(text, string(literals.Text(int(number)))), true
+	value := literals.Text(int(number))
+	for _, b := range value {
+		if b < ' ' || b == '"' || b == '\\' {
+			return strconv.AppendQuote(text, string(value)), true
+		}
+	}
+	// Nearly every string needs no escape, and AppendQuote is slow to find that out.
+	return append(append(append(text, '"'), value...), '"'), true
 }
 
 func appendNumber(text []byte, number float64) []byte {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccassay/internal/program"
 	"ccassay/internal/search"
@@ -97,7 +98,10 @@ func (s *MarkerSet) Count(p *program.Program) ([]Count, error) {
 	if err != nil {
 		return nil, err
 	}
-	return counts, s.lookInAssets(p, counts, slices.DeleteFunc(all, func(i int) bool { return counts[i].Found() }))
+	return counts, s.lookInAssets(p, counts, slices.DeleteFunc(all, func(i int) bool {
+		// Code that a compiler removed did not move to the documents that happen to quote it.
+		return counts[i].Found() || !p.HasSource() && s.Markers[i].isCode() && !strings.Contains(s.Markers[i].Text, " ")
+	}))
 }
 
 // haystack is texts of one basis.

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ccassay/finders"
+	"ccassay/internal/assay"
+	"ccassay/reports"
+)
+
+func (a *app) bisectCommand() *cobra.Command {
+	var markers markerFlags
+	var probing probeFlag
+	var checks []string
+	var search assay.Search
+	command := &cobra.Command{
+		Use:   "bisect A..B",
+		Short: "Find the release where a marker or a check changes",
+		Long: `Finds the adjacent published versions between which each marker or check changes,
+in about log2(n) downloads. It assumes one change; --all opens every release.
+
+The exit code is 3 if a check becomes or stays affected, else 4 if releases that
+could not answer leave the result in doubt.`,
+		Example: `  ccassay bisect 2.1.30..2.1.84 -m deferred_tools_delta
+  ccassay bisect 2.1.89..2.1.112 --check suffix-drift --check resume-prefix
+  ccassay bisect 2.1.107..2.1.110 -e 'tengu_glacier_\w+' --all`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, arguments []string) (err error) {
+			if len(checks) == 0 && (len(markers.given) == 0 || probing) {
+				return usageError{errors.New("say what to follow: -m TEXT, -e REGEX, --markers FILE or --check ID, which --probe needs")}
+			}
+			if search.Markers, err = a.markerSet(&markers, nil); err != nil {
+				return err
+			}
+			if len(checks) > 0 {
+				if search.Examiner.Checks, err = finders.SelectChecks(checks...); err != nil {
+					return usageError{err}
+				}
+			}
+			if search.Examiner.Prober, err = a.prober(command.Context(), probing); err != nil {
+				return err
+			}
+			return a.bisect(command, arguments[0], search)
+		},
+	}
+	markers.register(command)
+	probing.register(command)
+	command.Flags().StringSliceVar(&checks, "check", nil, "follow the check with this `ID`; repeatable")
+	command.Flags().BoolVar(&search.All, "all", false, "open every release, and find each change")
+	completeFlag(command, "check", finders.CheckIDs())
+	return proseFormats(command)
+}
+
+func (a *app) bisect(command *cobra.Command, span string, search assay.Search) error {
+	library := a.library()
+	releases, err := library.ResolvePublished(command.Context(), span)
+	if err != nil {
+		return err
+	}
+	if len(releases) < 2 {
+		return usageError{fmt.Errorf("%s names one release; bisect needs a range such as 2.1.30..2.1.84", span)}
+	}
+	result, err := search.Bisect(command.Context(), library, releases)
+	if err != nil {
+		return err
+	}
+	if err := reports.Write(a.output(), result, reports.Bisection); err != nil {
+		return err
+	}
+	return outcomeExit(result.Outcome)
+}

@@ -1,0 +1,152 @@
+package history
+
+import (
+	"maps"
+	"slices"
+
+	"ccassay/finders"
+	"ccassay/internal/program"
+)
+
+// Question is what a bisection follows: a marker or a check.
+type Question struct {
+	*finders.Marker
+	Check string `json:"check,omitempty"`
+}
+
+// Name is the marker's text or the check's ID.
+func (q Question) Name() string {
+	if q.Marker != nil {
+		return q.Text
+	}
+	return q.Check
+}
+
+// Answer is one question's answer in one release: a count or a finding.
+type Answer struct {
+	Version string           `json:"version"`
+	Count   *finders.Count   `json:"count,omitempty"`
+	Finding *program.Finding `json:"finding,omitempty"`
+	// Disputed means that reading and running the release gave opposite verdicts.
+	Disputed bool `json:"disputed,omitempty"`
+	// Command shows the answer again.
+	Command string `json:"command"`
+}
+
+// Known reports whether the release could answer.
+func (a Answer) Known() bool {
+	if a.Finding != nil {
+		return a.Finding.Verdict != program.Unknown
+	}
+	return a.Count.Number != nil
+}
+
+// Sample is one release's answers, in the order of the questions.
+type Sample struct {
+	Release program.Identity
+	Answers []Answer
+}
+
+// Boundary is a place where an answer changes.
+type Boundary struct {
+	Question
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Skipped is the releases between the two that could not answer. Without any, the two are adjacent.
+	Skipped program.List[string] `json:"skipped"`
+	// BasisChanged means that the packaging changed here too, and may be all that did.
+	BasisChanged bool   `json:"basis_changed"`
+	From         Answer `json:"from"`
+	To           Answer `json:"to"`
+}
+
+// Course is one question over the whole range.
+type Course struct {
+	Question
+	// First and Last are the outermost known answers, or null if there is none.
+	First *Answer `json:"first"`
+	Last  *Answer `json:"last"`
+	// Unknown is the releases that were opened and could not answer.
+	Unknown program.List[Answer] `json:"unknown"`
+	// Disputed is the versions in which reading and running gave opposite verdicts.
+	Disputed program.List[string] `json:"disputed"`
+	// EndsKnown is false if an end of the range could not answer.
+	EndsKnown  bool       `json:"ends_known"`
+	Boundaries []Boundary `json:"-"`
+}
+
+// Bisection is the result of bisect.
+type Bisection struct {
+	// Releases is those that were opened.
+	Releases  program.List[program.Identity] `json:"releases"`
+	Published int                            `json:"published"`
+	All       bool                           `json:"all"`
+	Outcome   Outcome                        `json:"outcome"`
+	Changes   program.List[Boundary]         `json:"changes"`
+	Questions program.List[Course]           `json:"questions"`
+}
+
+// Bisector finds where answers change among published versions, oldest first.
+type Bisector struct {
+	Versions  []string
+	Questions []Question
+	// All opens every release, and so finds changes that were later undone.
+	All bool
+	// Sample opens the releases at these indexes of Versions.
+	Sample func(indexes []int) ([]Sample, error)
+
+	samples map[int]Sample
+}
+
+// Run opens each release at most once, however many questions need it.
+func (b *Bisector) Run() (Bisection, error) {
+	b.samples = map[int]Sample{}
+	wanted := []int{0, len(b.Versions) - 1}
+	if b.All {
+		for i := range b.Versions {
+			wanted = append(wanted, i)
+		}
+	}
+	for len(wanted) > 0 {
+		slices.Sort(wanted)
+		wanted = slices.Compact(wanted)
+		samples, err := b.Sample(wanted)
+		if err != nil {
+			return Bisection{}, err
+		}
+		for i, sample := range samples {
+			b.samples[wanted[i]] = sample
+		}
+		wanted = nil
+		for q := range b.Questions {
+			wanted = append(wanted, b.track(q).next()...)
+		}
+	}
+	return b.result(), nil
+}
+
+func (b *Bisector) result() Bisection {
+	result := Bisection{Published: len(b.Versions), All: b.All, Outcome: OutcomeFine}
+	for _, i := range slices.Sorted(maps.Keys(b.samples)) {
+		result.Releases = append(result.Releases, b.samples[i].Release)
+	}
+	affected, inconclusive := false, false
+	for q := range b.Questions {
+		course := b.track(q).course(b.Questions[q], b.Versions)
+		result.Questions, result.Changes = append(result.Questions, course), append(result.Changes, course.Boundaries...)
+		inconclusive = inconclusive || !course.EndsKnown || b.All && len(course.Unknown) > 0
+		affected = affected || course.Last != nil && isAffected(*course.Last)
+		for _, boundary := range course.Boundaries {
+			inconclusive = inconclusive || len(boundary.Skipped) > 0 || boundary.BasisChanged
+			affected = affected || isAffected(boundary.To)
+		}
+	}
+	if affected {
+		result.Outcome = OutcomeAffected
+	} else if inconclusive {
+		result.Outcome = OutcomeInconclusive
+	}
+	return result
+}
+
+func isAffected(a Answer) bool { return a.Finding != nil && a.Finding.Verdict == program.Affected }
