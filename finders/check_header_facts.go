@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ccassay/internal/jseval"
-	"ccassay/internal/jsnav"
 	"ccassay/internal/parallel"
 	"ccassay/internal/program"
+	"ccassay/internal/search"
 )
 
 const cchPlaceholder = "cch=00000"
@@ -29,7 +29,10 @@ type HeaderFacts struct {
 func (in *Inspection) HeaderFacts() (HeaderFacts, error) {
 	p := in.code.Program
 	d := &draft{release: p.Argument}
-	placeholders := placeholderFacts(p) // first, as it needs no index and another core may be building that
+	placeholders, err := placeholderFacts(p) // first, as it needs no index and another core may be building that
+	if err != nil {
+		return HeaderFacts{}, err
+	}
 	fields, err := in.HeaderFields()
 	if errors.Is(err, parallel.ErrFileChanged) {
 		return HeaderFacts{}, err
@@ -109,43 +112,33 @@ func (in *Inspection) describeRecipe(d *draft) {
 }
 
 // placeholderFacts counts the cch placeholder in each part of the release.
-func placeholderFacts(p *program.Program) program.Facts {
-	count := func(name string, parts ...[]byte) program.Fact {
-		total := 0
-		for _, part := range parts {
-			total += len(jsnav.Occurrences(part, cchPlaceholder))
+func placeholderFacts(p *program.Program) (facts program.Facts, err error) {
+	placeholder, only := &MarkerSet{Markers: []Marker{{Text: cchPlaceholder}}, regexes: make([]*search.Regex, 1)}, []int{0}
+	for _, part := range []struct {
+		name    string
+		applies bool
+		count   func() ([]Count, error)
+	}{
+		{"cch_in_program", p.HasSource(), func() ([]Count, error) { return placeholder.countIn(sourceOf(p), only) }},
+		{"cch_in_strings", !p.HasSource(), func() ([]Count, error) { return placeholder.countInTables(p, only) }},
+		{"cch_in_bytecode", p.HasSource() && p.Layout != program.Script, func() ([]Count, error) {
+			return placeholder.countIn(rawBytes(p, BasisFile, p.Bytes(program.RegionBytecode)), only)
+		}},
+		{"cch_in_runtime", p.Layout != program.Script, func() ([]Count, error) {
+			return placeholder.countIn(rawBytes(p, BasisRuntime, p.Bytes(program.RegionRuntime)), only)
+		}},
+	} {
+		if !part.applies {
+			continue
 		}
-		return program.NumberFact(name, total)
-	}
-	if !p.HasSource() {
-		return program.Facts{placeholderInStrings(p), count("cch_in_runtime", p.Bytes(program.RegionRuntime)...)}
-	}
-	sources := make([][]byte, len(p.Modules))
-	for i, module := range p.Modules {
-		sources[i] = module.Source
-	}
-	facts := program.Facts{count("cch_in_program", sources...)}
-	if p.Layout == program.Script {
-		return facts
-	}
-	return append(facts, count("cch_in_bytecode", p.Bytes(program.RegionBytecode)...), count("cch_in_runtime", p.Bytes(program.RegionRuntime)...))
-}
-
-// placeholderInStrings has a name of its own, because strings and source are not counted alike.
-func placeholderInStrings(p *program.Program) program.Fact {
-	const name = "cch_in_strings"
-	tables, err := p.Tables()
-	if err != nil {
-		return program.UnknownFact(name, err.Error())
-	}
-	distinct := map[string]bool{}
-	for _, list := range tables.Lists {
-		for _, i := range spansHolding(list, cchPlaceholder) {
-			distinct[string(list.Text(i))] = true
+		switch counts, err := part.count(); {
+		case err != nil:
+			return nil, err
+		case counts[0].Number == nil:
+			facts = append(facts, program.UnknownFact(part.name, counts[0].Reason))
+		default:
+			facts = append(facts, program.NumberFact(part.name, *counts[0].Number))
 		}
 	}
-	if len(distinct) == 0 {
-		return program.UnknownFact(name, "no string holds it whole, but it can be put together at run time")
-	}
-	return program.NumberFact(name, len(distinct))
+	return facts, nil
 }

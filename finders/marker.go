@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"ccassay/internal/search"
@@ -34,6 +35,13 @@ func (m Marker) Flags() []string {
 		return []string{"-e", m.Text}
 	}
 	return []string{"-m", m.Text}
+}
+
+// isCode reports a marker that could be syntax, which no list of strings can show to be absent.
+func (m Marker) isCode() bool {
+	return m.IsRegex || strings.ContainsFunc(m.Text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_- ", r)
+	})
 }
 
 // Scope is the part of a release in which markers are counted.

@@ -46,11 +46,8 @@ func (s *MarkerSet) countInTables(p *program.Program, all []int) ([]Count, error
 // miss is 0 only where a hit was possible.
 func miss(marker Marker, tables *program.Tables) Count {
 	count := Count{Basis: BasisStrings}
-	isCode := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_- ", r)
-	}
 	switch {
-	case marker.IsRegex || strings.ContainsFunc(marker.Text, isCode):
+	case marker.isCode():
 		count.Reason = "the build has no source, and its strings cannot show that code like this is absent"
 	case !strings.ContainsFunc(marker.Text, unicode.IsLetter):
 		count.Reason = "the build has no source, and its strings do not hold the numbers in its code"

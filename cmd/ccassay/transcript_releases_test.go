@@ -18,7 +18,7 @@ import (
 	"ccassay/internal/probe"
 	"ccassay/internal/probe/probetest"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/program"
+	"ccassay/internal/releasetest"
 	"ccassay/internal/transcript"
 )
 
@@ -33,19 +33,8 @@ var liveFiles = []string{"a.txt", "b.txt", "c.txt", "d.txt"}
 
 func liveSession(t *testing.T, version string) *probetest.Session {
 	t.Helper()
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if cache = filepath.Join(cache, "ccassay"); os.Getenv("CCASSAY_CACHE_DIR") != "" {
-		cache = os.Getenv("CCASSAY_CACHE_DIR")
-	}
-	target := probe.Target{Identity: program.Identity{Version: version, Label: version, Layout: program.Script}}
-	target.Path = filepath.Join(cache, "releases", version+"@script")
-	if _, err := os.Stat(target.Path); err != nil {
-		target.Layout, target.Platform = program.Bundle, "linux-x64"
-		target.Path = filepath.Join(cache, "releases", version+"@"+target.Platform)
-	}
+	r := releasetest.Open(t, version)
+	target := probe.Target{Identity: r.Identity, Path: r.Path}
 	return probetest.NewSession(t, target)
 }
 
