@@ -1,0 +1,96 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccassay/finders"
+	"ccassay/internal/extract"
+	"ccassay/internal/npm"
+	"ccassay/internal/release"
+	"ccassay/internal/transcript/transcripttest"
+)
+
+// writeInput creates the file or folder KIND-DETAIL in the current folder.
+func writeInput(name string) error {
+	kind, detail, _ := strings.Cut(name, "-")
+	count, _ := strconv.Atoi(detail)
+	switch kind {
+	case "file":
+		return withRelease(detail, func(r *release.Release) error { return linkOrCopy(r, name) })
+	case "source":
+		return withRelease(detail, func(r *release.Release) error { return writeSource(r, name) })
+	case "defaults":
+		var texts []string
+		for _, marker := range finders.DefaultMarkers() {
+			texts = append(texts, marker.Text)
+		}
+		return writeLines(name, texts)
+	case "short":
+		return writeLines(name, []string{"ttl", "cch", "mcp", "1h\"", "pty"})
+	case "literals":
+		return writeSample(name, `"([\w .:/-]{12,60})"`, count)
+	case "names":
+		return writeSample(name, `\b((?:tengu|CLAUDE_CODE)_\w+)`, count)
+	case "transcripts":
+		_, err := transcripttest.WriteProjects(name, 1, int64(count)*1e6, 300)
+		return err
+	}
+	return fmt.Errorf("no input is called %s", name)
+}
+
+// linkOrCopy avoids a symbolic link, which prettier refuses.
+func linkOrCopy(r *release.Release, name string) error {
+	if os.Link(r.Path, name) == nil {
+		return nil
+	}
+	return os.WriteFile(name, r.File, 0o644)
+}
+
+func withRelease(argument string, work func(*release.Release) error) error {
+	cache, err := npm.NewCache("", os.Getenv)
+	if err != nil {
+		return err
+	}
+	note := func(text string) { log.Print(text) }
+	library := release.Library{Store: &npm.Store{Cache: cache, Getenv: os.Getenv, Patience: npm.DefaultPatience, Note: note}, Note: note}
+	return library.With(context.Background(), argument, work)
+}
+
+// writeSource leaves only the JavaScript, so that a peer reads no more than it must.
+func writeSource(r *release.Release, folder string) error {
+	result, err := extract.Extract(r, extract.Options{Folder: folder})
+	for _, file := range result.Files {
+		if err == nil && file.Kind != extract.KindSource {
+			err = os.Remove(folder + "/" + file.Path)
+		}
+	}
+	return err
+}
+
+// writeSample draws markers from one release, so other releases lack some of them, as with a real list.
+func writeSample(name, expression string, count int) error {
+	return withRelease("2.1.113", func(r *release.Release) error {
+		var texts []string
+		for _, match := range regexp.MustCompile(expression).FindAllSubmatch(r.Modules[r.Entry].Source, -1) {
+			texts = append(texts, strings.TrimSpace(string(match[1])))
+		}
+		slices.Sort(texts)
+		texts = slices.DeleteFunc(slices.Compact(texts), func(text string) bool { return len(text) < 12 })
+		rand.New(rand.NewPCG(1, 1)).Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
+		return writeLines(name, texts[:count])
+	})
+}
+
+func writeLines(name string, lines []string) error {
+	return os.WriteFile(name, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
+}
