@@ -19,9 +19,11 @@ type Kind struct {
 	read func(in *Inventory, anchors []jsnav.Node, found *tally) error
 	// spot names the items in one string of a build without source. It is nil where strings cannot tell.
 	spot func(text string) []string
+	// certain, if set, tells the strings that can be nothing but an item from those that are only spelled like one.
+	certain func(text string) bool
 	// caveat says what spot cannot know.
 	caveat string
-	// whole replaces the four above for a kind whose items are texts rather than names.
+	// whole replaces the fields above for a kind whose items are texts rather than names.
 	whole func(in *Inventory) (Listing, error)
 }
 

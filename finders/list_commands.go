@@ -28,24 +28,18 @@ func readCommands(in *Inventory, anchors []jsnav.Node, found *tally) error {
 		}
 	}
 	seen := map[jsnav.Node]bool{}
-	for _, object := range objects {
-		if seen[object] || !hasKey(object, "name") || !hasKey(object, "description") {
-			continue
-		}
+	objects = slices.DeleteFunc(objects, func(object jsnav.Node) bool {
+		repeated := seen[object]
 		seen[object] = true
-		commands, err := found.addNamed(object)
-		if err != nil {
-			return err
-		}
+		return repeated || !hasKey(object, "name") || !hasKey(object, "description")
+	})
+	return found.addNamed(objects, func(command *tallied, object jsnav.Node) {
 		commandType := "skill"
 		if hasKey(object, "type") {
 			commandType = textOf(object.Member("type"))
 		}
-		for _, command := range commands {
-			command.note("type", commandType).note("description", textOf(object.Member("description")))
-		}
-	}
-	return nil
+		command.note("type", commandType).note("description", textOf(object.Member("description")))
+	})
 }
 
 // objectsWithKey returns the object literals that define a member.

@@ -81,7 +81,7 @@ func membersTaken(env jsnav.Node, followNames bool) []variableUse {
 		return constantUse(m.Node(next.Start+1, next.End-1))
 	case before.Text == "in":
 		return constantUse(m.Node(m.ChainStart(m.Previous(before.Start).End), m.Previous(before.Start).End))
-	case before.Text != "=" && before.Text != "??" || !strings.Contains(",;)}", next.Text):
+	case before.Text != "=" && before.Text != "??" || next.Kind != jsindex.Close && next.Text != "," && next.Text != ";":
 		return nil
 	}
 	if before.Text == "??" { // let env = options.env ?? process.env

@@ -16,12 +16,13 @@ var flagUsage = sync.OnceValue(func() *regexp.Regexp {
 
 func flagsKind() Kind {
 	return Kind{
-		Name:   "flags",
-		About:  "command-line flags",
-		anchor: func(raw string) bool { return raw[0] == '-' },
-		read:   readFlags,
-		spot:   spotFlags,
-		caveat: "It also holds the flags that the program passes to other programs, such as git.",
+		Name:    "flags",
+		About:   "command-line flags",
+		anchor:  func(raw string) bool { return raw[0] == '-' },
+		read:    readFlags,
+		spot:    spotFlags,
+		certain: func(usage string) bool { return strings.Contains(usage, " ") },
+		caveat:  "Only a flag with a value or a short form is known to be declared; most of the rest are other programs', such as git's.",
 	}
 }
 

@@ -15,14 +15,25 @@ func gatesKind() Kind {
 		anchor: isRemoteName,
 		spot:   spotRemoteName,
 		caveat: remoteCaveat,
-		read: func(in *Inventory, _ []jsnav.Node, found *tally) error {
-			return in.addRemoteNames(readsGate, found, func(gate *tallied, read jsnav.Call) {
-				if fallback := read.Argument(1); fallback.Found() {
-					gate.note("default", (&constantSpeller{}).spell(fallback))
-				}
-			})
-		},
+		read:   readGates,
 	}
+}
+
+func readGates(in *Inventory, _ []jsnav.Node, found *tally) error {
+	err := in.addRemoteNames(readsGate, found, func(gate *tallied, read jsnav.Call) {
+		if fallback := read.Argument(1); fallback.Found() {
+			gate.note("default", (&constantSpeller{}).spell(fallback))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return in.addRemoteNames(readsGateOnly, found, func(gate *tallied, read jsnav.Call) {
+		// A reader that takes {safe: value} falls back to that value.
+		if safe := read.Argument(1).Member("safe"); safe.Found() {
+			gate.note("default", (&constantSpeller{}).spell(safe))
+		}
+	})
 }
 
 // constantSpeller writes a value without the names and shorthands of one build.

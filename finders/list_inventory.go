@@ -127,7 +127,9 @@ func (in *Inventory) spotInStrings(kind Kind) (Listing, error) {
 	var found tally
 	for _, entry := range entries {
 		for _, name := range kind.spot(entry.Text) {
-			found.addAt(name, entryLocation(entry))
+			if item := found.addAt(name, entryLocation(entry)); kind.certain != nil && kind.certain(entry.Text) {
+				item.note("declared", "yes")
+			}
 		}
 	}
 	if len(found.entries) == 0 {

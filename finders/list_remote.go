@@ -17,8 +17,9 @@ const remoteCharacters = lowerCase + upperCase + digits + "_-"
 type role uint8
 
 const (
-	noRole role = iota
-	readsGate
+	noRole        role = iota
+	readsGate          // with its default as the second argument
+	readsGateOnly      // with a second argument, if any, that is something else
 	logsEvent
 )
 
@@ -54,20 +55,42 @@ func (in *Inventory) findRemoteCalls() (remoteCalls, error) {
 			calls[role] = append(calls[role], call)
 		}
 	}
-	var callees []jsnav.Definition
-	for _, callee := range roles {
-		if callee.role != noRole && callee.TopLevel {
-			callees = append(callees, callee.Definition)
+	isUnspelled := func(first jsindex.Token) bool {
+		return first.Kind != jsindex.String || !strings.HasPrefix(first.Text[1:], remotePrefix)
+	}
+	// A call that passes a parameter on reveals a wrapper, whose own calls are found in the next round.
+	const mostRounds = 3
+	searched := map[jsnav.Node]bool{}
+	for range mostRounds {
+		callees := roles.unsearched(searched)
+		if len(callees) == 0 {
+			break
+		}
+		others, err := in.code.CallsTo(callees, isUnspelled)
+		if err != nil {
+			return nil, err
+		}
+		for _, call := range others {
+			role := roles.of(call.Callee, 0)
+			calls[role] = append(calls[role], call)
+			if d, _ := call.Argument(0).Definition(); d.Kind == jsnav.Parameter {
+				f, _ := d.Name.Enclosing()
+				if wrapper, ok := f.Definition(); ok {
+					roles.of(wrapper.Name, 0)
+				}
+			}
 		}
 	}
-	others, err := in.code.CallsTo(callees, func(first jsindex.Token) bool {
-		return first.Kind != jsindex.String || !strings.HasPrefix(first.Text[1:], remotePrefix)
-	})
-	for _, call := range others {
-		role := roles.of(call.Callee, 0)
-		calls[role] = append(calls[role], call)
+	return calls, nil
+}
+
+func (roles calleeRoles) unsearched(searched map[jsnav.Node]bool) (callees []jsnav.Definition) {
+	for name, callee := range roles {
+		if callee.role != noRole && callee.TopLevel && !searched[name] {
+			searched[name], callees = true, append(callees, callee.Definition)
+		}
 	}
-	return calls, err
+	return callees
 }
 
 // addRemoteNames adds the names that the calls of one role are given.
@@ -124,6 +147,7 @@ func (roles calleeRoles) ofFunction(f jsnav.Function, depth int) role {
 	if parameter.Kind != jsindex.Word {
 		return noRole
 	}
+	second := m.Next(m.Next(parameter.End).End).Text
 	for _, use := range f.Body().Words(parameter.Text) {
 		found := noRole
 		switch before := m.Previous(use.Start); before.Text {
@@ -134,8 +158,12 @@ func (roles calleeRoles) ofFunction(f jsnav.Function, depth int) role {
 			}
 			found = roleOfKey(key.Text)
 		case "(":
-			if call, ok := use.CallAround(); ok && call.Argument(0) == use {
-				found = roles.of(call.Callee, depth+1)
+			call, _ := use.CallAround()
+			if call.Argument(0) != use {
+				break
+			}
+			if found = roles.of(call.Callee, depth+1); found == readsGate && call.Argument(1).Found() && call.Argument(1).Code() != second {
+				found = readsGateOnly
 			}
 		}
 		if found != noRole {
@@ -147,10 +175,13 @@ func (roles calleeRoles) ofFunction(f jsnav.Function, depth int) role {
 
 // roleOfKey knows the property names of the flag services' clients and caches, which minifying keeps.
 func roleOfKey(key string) role {
-	for _, prefix := range []string{"getFeatureValue", "checkGate", "checkStatsig", "getDynamicConfig", "getExperiment", "cachedGrowthBookFeatures", "cachedStatsigGates", "cachedDynamicConfigs"} {
+	for _, prefix := range []string{"getFeatureValue", "checkGate", "checkStatsig", "getDynamicConfig", "cachedGrowthBookFeatures", "cachedStatsigGates", "cachedDynamicConfigs"} {
 		if strings.HasPrefix(key, prefix) {
 			return readsGate
 		}
+	}
+	if strings.HasPrefix(key, "getExperiment") {
+		return readsGateOnly
 	}
 	if strings.HasPrefix(key, "logEvent") || key == "eventName" || key == "event_name" {
 		return logsEvent

@@ -50,6 +50,11 @@ func addSettings(value jsnav.Node, found *tally, seen map[jsnav.Node]bool) {
 // madeObjects returns what a call returns or, where it merges table[feature].shape(), what each shape does.
 func madeObjects(call jsnav.Call) (objects []jsnav.Node) {
 	f, ok := call.Callee.Function()
+	if len(call.Arguments) == 2 { // mapValues(object, function) keeps the keys
+		if _, maps := call.Arguments[1].Function(); maps {
+			return call.Arguments[:1]
+		}
+	}
 	if !ok {
 		return nil
 	} else if result := f.Result(); result.Found() {

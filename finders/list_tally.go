@@ -39,22 +39,38 @@ func (t *tally) addAt(name string, location program.Location) *tallied {
 	return t.entries[name]
 }
 
-// addNamed adds an object under its name member, which a factory's callers can supply.
-func (t *tally) addNamed(object jsnav.Node) ([]*tallied, error) {
-	name := object.Member("name")
-	origins, err := name.Origins()
-	var entries []*tallied
-	for _, origin := range origins {
-		for _, branch := range origin.Branches() {
-			if text := textOf(branch); text != "" && !strings.Contains(text, " ") {
-				entries = append(entries, t.add(text, object))
+// addNamed adds objects under their name members. An object that a factory
+// makes is named by the factory's callers, unless they register it themselves.
+func (t *tally) addNamed(objects []jsnav.Node, describe func(entry *tallied, object jsnav.Node)) error {
+	var made []jsnav.Node
+	for _, object := range objects {
+		if name := textOf(object.Member("name")); name == "" {
+			made = append(made, object)
+		} else if !strings.Contains(name, " ") { // not a placeholder
+			describe(t.add(name, object), object)
+		}
+	}
+	for _, object := range made {
+		origins, err := object.Member("name").Origins()
+		if err != nil {
+			return err
+		}
+		var names []string
+		for _, origin := range origins {
+			for _, branch := range origin.Branches() {
+				names = append(names, textOf(branch))
+			}
+		}
+		if names = slices.DeleteFunc(names, func(name string) bool { return name == "" || strings.Contains(name, " ") }); len(names) == 0 {
+			t.unresolved++
+		}
+		for _, name := range names {
+			if t.entries[name] == nil {
+				describe(t.add(name, object), object)
 			}
 		}
 	}
-	if len(entries) == 0 {
-		t.unresolved++
-	}
-	return entries, err
+	return nil
 }
 
 // note records a fact's value at one place. An empty value is one that only run time knows.

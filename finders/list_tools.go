@@ -1,6 +1,10 @@
 package finders
 
-import "ccassay/internal/jsnav"
+import (
+	"slices"
+
+	"ccassay/internal/jsnav"
+)
 
 func toolsKind() Kind {
 	return Kind{Name: "tools", About: "tools", read: readTools}
@@ -11,12 +15,6 @@ func readTools(in *Inventory, _ []jsnav.Node, found *tally) error {
 	if err != nil {
 		return err
 	}
-	for _, object := range objects {
-		if hasKey(object, "name") && hasKey(object, "inputSchema") {
-			if _, err := found.addNamed(object); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	objects = slices.DeleteFunc(objects, func(object jsnav.Node) bool { return !hasKey(object, "name") || !hasKey(object, "inputSchema") })
+	return found.addNamed(objects, func(*tallied, jsnav.Node) {})
 }

@@ -83,7 +83,7 @@ func (c releasePair) mayOverlook(kind finders.Kind, owner, other *side) bool {
 	case finders.KindEnv, finders.KindGates, finders.KindEvents: // a name can be passed along before it is used
 		return true
 	}
-	return !c.sameBasis() || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved
+	return !owner.Program.HasSource() || !other.Program.HasSource() || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved
 }
 
 // strings compares every string but those that each build spells anew.
