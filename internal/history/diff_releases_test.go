@@ -43,7 +43,7 @@ func TestRepackagingIsOrdinaryChurn(t *testing.T) {
 	}{
 		{"2.1.110", "2.1.110@linux-x64", 2},
 		{"2.1.112", "2.1.113@linux-x64", 60},
-		{"2.1.241@linux-x64", "2.1.242@linux-x64", 400},
+		{"2.1.241@linux-x64", "2.1.242@linux-x64", 500}, // it also respelled the dashes of many documents
 		{"2.1.337@linux-x64", "2.1.339@linux-x64", 400},
 	} {
 		for kind, d := range diffReleases(t, test.before, test.after).Kinds {
