@@ -9,7 +9,6 @@ import (
 
 	"ccassay/internal/jsindex"
 	"ccassay/internal/jsnav"
-	"ccassay/internal/jsprint"
 )
 
 // Name is something that a minifier or bundler names anew in each build: a
@@ -77,7 +76,6 @@ func (l *lexer) read(code jsindex.Range) {
 		literal := jsindex.Literal{Start: int32(token.Start), End: int32(token.End), Kind: token.Kind}
 		switch token.Kind {
 		case jsindex.Word:
-			token = jsprint.WholeName(l.Index, token)
 			l.add(token.Range, l.word(token))
 		case jsindex.String:
 			value := string(l.Value(literal))

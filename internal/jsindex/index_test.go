@@ -49,6 +49,7 @@ var functionCases = map[string][]string{
 	`class A extends b.c(d){static async*[e](){}get f(){}catch(g){}if(){}}`: {"static async*[e](){}", "get f(){}", "catch(g){}", "if(){}"},
 	`x={with(a){},"b"(){},c:function(){}}`:                                  {"with(a){}", `"b"(){}`, "function(){}"},
 	"a?b=>c?d:e:async(f)=>g=>`${h=>i}`,j":                                   {"b=>c?d:e", "async(f)=>g=>`${h=>i}`", "g=>`${h=>i}`", "h=>i"},
+	`function \u{b5}(){}a\u{f1}=>b\u{f1}/2`:                                 {`function \u{b5}(){}`, `a\u{f1}=>b\u{f1}/2`},
 	"a=b=>c\n+d\ne();switch(a){case 1:{if(b){}}}":                           {"b=>c\n+d"},
 }
 
@@ -77,7 +78,7 @@ func TestLookUpByOffset(t *testing.T) {
 }
 
 func TestTokensReadTheSameInBothDirections(t *testing.T) {
-	want := strings.Fields("a ?. b ??= ( 10 >>>= /x/g ) => ... #c !== 'd' + `e${f}` ? 5 : g ++ ;")
+	want := strings.Fields("\\u{b5} . x\\u{f1}y\\u{E9} / a ?. b ??= ( 10 >>>= /x/g ) => ... #c !== 'd' + `e${f}` ? 5 : g ++ ;")
 	for _, gap := range []string{"", " /* x */ ", " // y\n"} {
 		x := mustIndex(t, strings.Join(want, gap))
 		var forward, backward []string

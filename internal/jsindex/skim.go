@@ -39,8 +39,14 @@ func (x *Index) skim() error {
 		}
 		next := at + 1
 		switch source[at] {
-		case '(', '[', '{':
+		case '(', '[':
 			s.push(at)
+		case '{':
+			if end := codePointEnd(source, at); end > at {
+				next = end
+			} else {
+				s.push(at)
+			}
 		case ')', ']', '}':
 			next = s.pop(at)
 		case '"', '\'':
@@ -155,7 +161,7 @@ func (s *skimmer) expectsOperand(at int) bool {
 		}
 		return false
 	case '}':
-		return !s.IsObject(s.Brackets[s.closed])
+		return codePointStart(s.Source, end) == end && !s.IsObject(s.Brackets[s.closed])
 	case '+', '-':
 		return end < 2 || s.Source[end-2] != s.Source[end-1]
 	case '.':
@@ -248,16 +254,4 @@ func lineEnd(source []byte, start int) int {
 		return start + length
 	}
 	return len(source)
-}
-
-func wordEnd(source []byte, at int) int {
-	for at < len(source) && IsWordByte(source[at]) {
-		at++
-	}
-	return at
-}
-
-// IsWordByte reports whether b can be part of a name, a keyword or a number.
-func IsWordByte(b byte) bool {
-	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b == '#' || b == '\\' || b >= 0x80
 }

@@ -162,7 +162,7 @@ func (x *Index) Previous(offset int) Token {
 		return Token{}
 	}
 	switch b := x.Source[end-1]; {
-	case b == ')' || b == ']' || b == '}':
+	case b == ')' || b == ']' || b == '}' && codePointStart(x.Source, end) == end:
 		return x.token(Close, end-1, end)
 	case b == '(' || b == '[' || b == '{':
 		if b == '{' && end > 1 && x.Source[end-2] == '$' {
@@ -171,7 +171,7 @@ func (x *Index) Previous(offset int) Token {
 			}
 		}
 		return x.token(Open, end-1, end)
-	case IsWordByte(b):
+	case IsWordByte(b) || b == '}':
 		word := x.wordBefore(end)
 		if word.Start == 0 || x.Source[word.Start-1] != '/' {
 			return word
@@ -189,10 +189,7 @@ func (x *Index) Previous(offset int) Token {
 }
 
 func (x *Index) wordBefore(end int) Token {
-	start := end
-	for start > 0 && IsWordByte(x.Source[start-1]) {
-		start--
-	}
+	start := wordStart(x.Source, end)
 	if start == 0 && end > len(byteOrderMark) && string(x.Source[:len(byteOrderMark)]) == byteOrderMark {
 		start = len(byteOrderMark)
 	}

@@ -49,21 +49,6 @@ func Part(index *jsindex.Index, part jsindex.Range) string {
 	return string(p.out)
 }
 
-// WholeName extends a word over its \u{…} escapes, whose braces the index takes for a pair.
-func WholeName(index *jsindex.Index, word jsindex.Token) jsindex.Token {
-	source, end := index.Source, word.End
-	for end < len(source) && source[end] == '{' && bytes.HasSuffix(source[word.Start:end], []byte(`\u`)) {
-		end = index.Step(end).End
-		for end < len(source) && jsindex.IsWordByte(source[end]) {
-			end++
-		}
-	}
-	if end > word.End {
-		word.End, word.Text = end, string(source[word.Start:end])
-	}
-	return word
-}
-
 // separator is what goes between two tokens. Of two wishes the greater wins.
 type separator uint8
 
@@ -118,7 +103,6 @@ func (p *printer) printToken() bool {
 	keyword := ""
 	switch token.Kind {
 	case jsindex.Word:
-		token = WholeName(p.Index, token)
 		keyword = p.word(token)
 	case jsindex.Open:
 		p.open(token)
