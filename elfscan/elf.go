@@ -7,7 +7,7 @@ import (
 )
 
 func readELF(image []byte) (headers, error) {
-	if err := boundSectionTable(image); err != nil {
+	if err := boundTables(image); err != nil {
 		return headers{}, err
 	}
 	file, err := elf.NewFile(bytes.NewReader(image))
@@ -36,10 +36,10 @@ func readELF(image []byte) (headers, error) {
 	return found, nil
 }
 
-// boundSectionTable refuses what would make debug/elf allocate without limit:
-// it inflates the name table, and copies a name for every section.
-func boundSectionTable(image []byte) error {
-	const mostHeaders, mostNameBytes = 256, 8 << 10
+// boundTables checks every size that debug/elf allocates before it reads: both
+// header tables, and the name table, which it inflates and copies for each section.
+func boundTables(image []byte) error {
+	const mostHeaders, mostNameBytes = 256, 4 << 10
 	var header elf.Header64
 	if _, err := binary.Decode(image, binary.LittleEndian, &header); err != nil {
 		return damaged(ELF, "the file ends inside its header")
@@ -49,6 +49,9 @@ func boundSectionTable(image []byte) error {
 	}
 	if header.Phnum > mostHeaders || header.Shnum > mostHeaders || header.Shoff != 0 && header.Shstrndx >= header.Shnum {
 		return damaged(ELF, "its header gives an implausible number of sections")
+	}
+	if !fits(image, header.Phoff, uint64(header.Phnum)*uint64(header.Phentsize)) {
+		return damaged(ELF, "its segment table lies past the end of the file")
 	}
 	if header.Shoff == 0 {
 		return nil

@@ -2,6 +2,7 @@ package elfscan
 
 import (
 	"bytes"
+	"errors"
 	"io"
 
 	"github.com/saferwall/pe"
@@ -51,10 +52,23 @@ func parsePEHeaders(image []byte) (*pe.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, parse := range []func() error{file.ParseDOSHeader, file.ParseNTHeader, file.ParseSectionHeader} {
-		if err := parse(); err != nil {
-			return nil, err
-		}
+	if err := file.ParseDOSHeader(); err != nil {
+		return nil, err
+	}
+	if err := file.ParseNTHeader(); err != nil {
+		return nil, err
+	}
+	const mostSections = 96 // the format's own limit
+	sections := int(file.NtHeader.FileHeader.NumberOfSections)
+	if sections > mostSections {
+		return nil, errors.New("they give an implausible number of sections")
+	}
+	if err := file.ParseSectionHeader(); err != nil {
+		return nil, err
+	}
+	// The library stops, without an error, at a section that it finds too odd.
+	if len(file.Sections) < sections {
+		return nil, errors.New("a section lies outside the file")
 	}
 	return file, nil
 }

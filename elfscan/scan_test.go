@@ -99,6 +99,22 @@ func TestNoCorruptFieldPanicsOrAllocates(t *testing.T) {
 	}
 }
 
+func TestTablesThatMultiplyAllocateLittle(t *testing.T) {
+	le := binary.LittleEndian
+	wideSegments, wideSections := buntest.Executable{}.Around(nil), buntest.Executable{}.Around(nil)
+	le.PutUint32(wideSegments[54:], 255<<16|0xFFFF)
+	le.PutUint32(wideSections[58:], 255<<16|0xFFFF)
+	manySections := append(buntest.Executable{Container: buntest.PE}.Around(nil)[:328], make([]byte, 40<<16)...)
+	le.PutUint16(manySections[70:], 0xFFFF)
+	for name, file := range map[string][]byte{"ELF segments": wideSegments, "ELF sections": wideSections, "PE sections": manySections} {
+		buntest.AssertFrugal(t, len(file), 1, func() {
+			if _, err := Scan(file); !errors.Is(err, ErrDamaged) {
+				t.Errorf("%s: %v", name, err)
+			}
+		})
+	}
+}
+
 func TestErrorsTellTheCausesApart(t *testing.T) {
 	wrongLength := buntest.Executable{}.Around(append(samplePayload(), 0))
 	for name, c := range map[string]struct {
