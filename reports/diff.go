@@ -30,7 +30,7 @@ func Diff(result history.DiffResult) Document {
 }
 
 func checkChanges(result history.DiffResult) Document {
-	var list Bullets
+	var list Changes
 	var undecided []string
 	for _, check := range result.Checks {
 		name := Span{Text: check.Check, Style: Strong}
@@ -43,16 +43,17 @@ func checkChanges(result history.DiffResult) Document {
 			list = append(list, append(Paragraph{name, Say(", ")}, factChange(fact)...))
 		}
 	}
-	if undecided != nil {
-		list = append(list, Paragraph{verdictSpan(program.Unknown), Say(" in both: " + strings.Join(undecided, ", "))})
+	var document Document
+	if list != nil {
+		document = append(document, list)
 	}
-	switch {
-	case list != nil:
-		return Document{list}
-	case result.Checked:
+	if undecided != nil {
+		document = append(document, Paragraph{Say("Checks that are "), verdictSpan(program.Unknown), Say(" in both: " + strings.Join(undecided, ", "))})
+	}
+	if document == nil && result.Checked {
 		return Document{Paragraph{Say("No check changed.")}}
 	}
-	return nil
+	return document
 }
 
 func factChange(fact history.FactChange) Paragraph {
@@ -70,8 +71,8 @@ func factChange(fact history.FactChange) Paragraph {
 }
 
 func diffCounts(result history.DiffResult, kinds []string) Document {
-	table := Table{Header: []string{"kind", "added", "removed", "changed", "unconfirmed"}, Numeric: true}
 	var reasons Bullets
+	table := Table{Header: []string{"kind", "added", "removed", "changed", "unconfirmed"}, Numeric: true}
 	for _, kind := range kinds {
 		d, row := result.Kinds[kind], []Span{Say(kind)}
 		for _, count := range []int{len(d.Added), len(d.Removed), len(d.Changed), len(d.MaybeAdded) + len(d.MaybeRemoved)} {
@@ -100,13 +101,13 @@ func kindChanges(result history.DiffResult, kind string) Document {
 	if lines := slices.Concat(signedLines("+ ", d.Added, d.AddedItems), signedLines("- ", d.Removed, d.RemovedItems)); lines != nil {
 		document = append(document, Code{Language: "diff", Text: strings.Join(lines, "\n")})
 	}
-	var facts Bullets
+	var facts Changes
 	for _, change := range d.Changed {
 		for _, fact := range change.Facts {
 			facts = append(facts, append(Paragraph{Quote(change.Name), Say(", ")}, factChange(fact)...))
 		}
 		if len(change.Edits) > 0 {
-			var edits Bullets
+			var edits Changes
 			for _, edit := range change.Edits {
 				edits = append(edits, editSpans(edit))
 			}

@@ -55,6 +55,9 @@ type Paragraph []Span
 // Bullets is a list.
 type Bullets []Paragraph
 
+// Changes is a list of things that changed. Text marks them with ~, as a dash would read as a removal.
+type Changes []Paragraph
+
 // Code is lines shown as they are. In the language "diff", lines are coloured by their sign.
 type Code struct {
 	Language string

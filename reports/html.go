@@ -72,6 +72,8 @@ func (b Bullets) html(w *htmlWriter) {
 	w.put("</ul>\n")
 }
 
+func (c Changes) html(w *htmlWriter) { Bullets(c).html(w) }
+
 func (c Code) html(w *htmlWriter) {
 	w.put("<pre>", html.EscapeString(strings.Join(visibleLines(c.Text), "\n")), "</pre>\n")
 }

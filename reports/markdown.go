@@ -91,6 +91,8 @@ func (b Bullets) markdown(w *markdownWriter) {
 	}
 }
 
+func (c Changes) markdown(w *markdownWriter) { Bullets(c).markdown(w) }
+
 func (c Code) markdown(w *markdownWriter) {
 	fence := fenceFor(c.Text, 3)
 	w.put(fence, c.Language, "\n", strings.Join(visibleLines(c.Text), "\n"), "\n", fence, "\n")

@@ -63,9 +63,12 @@ func (p Paragraph) text(w *textWriter) {
 	w.put("\n")
 }
 
-func (b Bullets) text(w *textWriter) {
-	for _, item := range b {
-		w.put("- ")
+func (b Bullets) text(w *textWriter) { w.list("- ", b) }
+func (c Changes) text(w *textWriter) { w.list("~ ", c) }
+
+func (w *textWriter) list(mark string, items []Paragraph) {
+	for _, item := range items {
+		w.put(mark)
 		item.text(w)
 	}
 }

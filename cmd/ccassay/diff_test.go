@@ -40,7 +40,7 @@ func TestDiffReportsAddedRemovedAndChanged(t *testing.T) {
 	assertNames(t, "removed", jsonStrings(document, "kinds.env.removed"), "CLAUDE_DIRECT")
 	assertNames(t, "changed", jsonStrings(document, "kinds.gates.changed.#.name"), "tengu_fast")
 	assertNoChange(t, document, "events", "commands", "settings", "tools")
-	assertContains(t, s.expect(0, "diff", listedScript, edited).stdout, "[-careful-] {+bold+}", "+ Keep each change", "default: false before, now true")
+	assertContains(t, s.expect(0, "diff", listedScript, edited).stdout, "\n~ You are a [-careful-] {+bold+}", "\n+ Keep each change", "\n~ tengu_fast, default: false before, now true")
 	assertContains(t, s.expect(0, "diff", listedScript, edited, "--format", "markdown").stdout, "<del>careful</del> <ins>bold</ins>")
 	assertContains(t, s.expect(0, "diff", listedScript, edited, "--kind", "strings").stdout, "+ You are a bold")
 	s.expect(2, "diff", listedScript, edited, "--kind", "colours")
