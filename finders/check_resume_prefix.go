@@ -10,11 +10,12 @@ import (
 
 func resumePrefixCheck() Check {
 	return Check{
-		ID:         program.CheckResumePrefix,
-		Fault:      "The attachments that open a conversation, such as the skill listing, are sent in its first message but are not all saved in the transcript. A resumed conversation then starts with different text.",
-		Who:        "Everyone who resumes a conversation, in the CLI (--resume, --continue) or the SDK, with an API key or OAuth, on any upstream.",
-		Cost:       "The cached prefix ends at the first message, so each resume writes the whole history to the cache again: 1.25 or 2 times the input price instead of 0.1.",
-		Workaround: "Move to a release that is clear. Until then, keep one process alive instead of resuming, or set CLAUDE_CODE_DISABLE_ATTACHMENTS=1, which also drops file mentions and the skill listing.",
+		ID: program.CheckResumePrefix,
+		Fault: "The attachments that open a conversation, such as the skill listing, are sent in its first message but are not all saved in the transcript. A resumed conversation then starts with different text. " +
+			"Reading finds only this cause; --probe finds any. One that only --probe finds, seen from 2.1.150 to 2.1.263, is that a resume restores the default model without its [1m] suffix, and the tools and the system prompt name the model.",
+		Who:        "Everyone who resumes a conversation, in the CLI (--resume, --continue) or the SDK, with an API key or OAuth, on any upstream. The lost [1m] affects those who leave the model at a default that has it.",
+		Cost:       "The cached prefix ends at the first message or, with the lost [1m], in the tools, so each resume writes the whole history to the cache again: 1.25 or 2 times the input price instead of 0.1.",
+		Workaround: "Move to a release that check --probe finds clear. Until then, keep one process alive instead of resuming, or set CLAUDE_CODE_DISABLE_ATTACHMENTS=1, which also drops file mentions and the skill listing. For the lost [1m], name the model in every run, as in ANTHROPIC_MODEL='opus[1m]'.",
 		read:       readResumePrefix,
 		traces:     []string{"skill_listing", "CLAUDE_CODE_DISABLE_ATTACHMENTS"},
 	}

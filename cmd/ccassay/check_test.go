@@ -50,6 +50,7 @@ func TestCheckFormats(t *testing.T) {
 func TestCheckUsage(t *testing.T) {
 	s := newSession(t)
 	assertContains(t, s.expect(0, "check", "--explain", "cache-ttl-default").stdout, "Who is affected", "OAuth", "Workaround")
+	assertContains(t, s.expect(0, "check", "--explain", "resume-prefix").stdout, "skill listing", "ANTHROPIC_MODEL=")
 	assertContains(t, s.expect(2, "check", "--only", "nonsense", faultyScript).stderr, "choose from suffix-drift")
 	s.expect(2, "check")
 	s.expect(2, "check", "--explain", "suffix-drift", faultyScript)
