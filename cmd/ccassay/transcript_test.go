@@ -53,6 +53,34 @@ func TestTranscriptCommandsTakeAnID(t *testing.T) {
 	assertContains(t, s.expect(0, "transcript", "restore", path).stdout, "Nothing to restore.")
 }
 
+func TestRepairAsksTheReleaseThatWillResume(t *testing.T) {
+	for _, test := range []struct {
+		release, verdict string
+		changed          bool
+	}{
+		{faultyScript, "affected", true},
+		{editedScript(t, faultyScript, "part.name === WRITE", "(part.name === WRITE || part.name === EDIT)"), "clear", false},
+		{editedScript(t, faultyScript, "tool_use", "tool_call"), "unknown", true},
+	} {
+		b := transcripttest.Edited(t)
+		path := b.Save()
+		output := newSession(t).expect(0, "transcript", "repair", "--write", "--release", test.release, path, "--format", "json").stdout
+		assertContains(t, output, `"verdict": "`+test.verdict+`"`, `"version": "9.0.0"`)
+		if changed := readTranscriptFile(t, path) != b.String(); changed != test.changed {
+			t.Errorf("%s: changed is %t", test.verdict, changed)
+		}
+	}
+}
+
+func TestRepairChangesNothingIfTheReleaseCannotBeRead(t *testing.T) {
+	b := transcripttest.Edited(t)
+	path := b.Save()
+	newSession(t).expect(1, "transcript", "repair", "--write", "--release", filepath.Join(t.TempDir(), "cli.js"), path)
+	if readTranscriptFile(t, path) != b.String() {
+		t.Error("the transcript was changed")
+	}
+}
+
 func TestTranscriptUsageErrors(t *testing.T) {
 	s := newSession(t)
 	assertContains(t, s.expect(2, "transcript", "path", ".", "../../x").stderr, "ID must be")

@@ -157,7 +157,7 @@ func TestFirstPrompt(t *testing.T) {
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {
-	for text, want := range map[string]string{"plain text\n": "not a transcript", "[1]\n": "not a transcript", "\xFF\xFE{\x00}\x00": "UTF-16"} {
+	for text, want := range map[string]string{"plain text\n": "not a transcript", "[1]\n": "not a transcript", "\xFF\xFE{\x00}\x00": "UTF-16", "{}\r{}\r": "CR alone"} {
 		path := transcripttest.Save(t, text)
 		_, err := Home{}.Inspect(t.Context(), path, Options{})
 		expectError(t, err, want)

@@ -22,6 +22,11 @@ const (
 	maxWorkers = 16
 )
 
+var (
+	errUTF16  = errors.New("the file is UTF-16, which Claude Code cannot resume; save it as UTF-8")
+	errBareCR = errors.New("its lines end in CR alone, which Claude Code cannot resume; save it with LF line ends")
+)
+
 // source is the first size bytes of a file.
 type source struct {
 	size int64
@@ -40,6 +45,8 @@ type lineCounts struct {
 	// all includes blank lines.
 	all, rows, unreadable int32
 	firstUnreadable       int32
+	// joinedByCR is set by an unreadable line that is several rows with a bare CR between them.
+	joinedByCR bool
 }
 
 // batch is the lines that start in one chunk.
@@ -95,6 +102,9 @@ func scan(ctx context.Context, seed maphash.Seed, sources []source, sink sink) e
 			if err != nil || at.start+chunkSize < size {
 				return err
 			}
+			if s.lines.rows == 0 && s.lines.joinedByCR {
+				return fileError(file.Name(), errBareCR)
+			}
 			defer func() { s.lines = lineCounts{} }()
 			return sink.finish(at.source, file, s.lines)
 		})
@@ -144,7 +154,7 @@ func (b *batch) read(file *os.File, start, size int64) error {
 			return nil
 		}
 	} else if bytes.HasPrefix(text, []byte("\xFF\xFE")) || bytes.HasPrefix(text, []byte("\xFE\xFF")) {
-		return &os.PathError{Op: "read", Path: file.Name(), Err: errors.New("the file is UTF-16, which Claude Code cannot resume; save it as UTF-8")}
+		return fileError(file.Name(), errUTF16)
 	}
 	for at < n && from+int64(at) < start+chunkSize {
 		line, _, whole := bytes.Cut(text[at:], []byte{'\n'})
@@ -171,6 +181,7 @@ func (b *batch) addLine(line []byte, offset int64) {
 		if b.lines.unreadable++; b.lines.unreadable == 1 {
 			b.lines.firstUnreadable = b.lines.all
 		}
+		b.lines.joinedByCR = b.lines.joinedByCR || bytes.Contains(text, []byte("\r{"))
 	}
 	if !parsed || r.kind == otherRow && !r.metered {
 		*r, b.rows = row{}, b.rows[:len(b.rows)-1]
@@ -208,4 +219,5 @@ func (s *scanner) handOn(b *batch) {
 	s.lines.all += b.lines.all
 	s.lines.rows += b.lines.rows
 	s.lines.unreadable += b.lines.unreadable
+	s.lines.joinedByCR = s.lines.joinedByCR || b.lines.joinedByCR
 }
