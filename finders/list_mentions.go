@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccassay/internal/jsindex"
+	"ccassay/internal/program"
 	"ccassay/internal/search"
 )
 
@@ -15,37 +16,39 @@ func (in *Inventory) Mentions(names []string, inProse bool) (map[string]bool, er
 	if len(names) == 0 {
 		return nil, nil
 	}
-	pieces := make([]string, len(names))
-	for i, name := range names {
-		pieces[i] = slices.MaxFunc(strings.Split(name, jsindex.SlotMark), func(a, b string) int { return len(a) - len(b) })
-	}
-	// Minified code spells every very short name.
-	isShort := func(piece string) bool { return len(piece) < 4 }
-	found, err := in.findWords(slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(pieces))), isShort), inProse)
-	mentioned := map[string]bool{}
-	for i, name := range names {
-		mentioned[name] = found[pieces[i]] || isShort(pieces[i])
-	}
-	return mentioned, err
-}
-
-func (in *Inventory) findWords(words []string, inProse bool) (map[string]bool, error) {
-	needles := make([][]byte, len(words))
-	for i, word := range words {
-		needles[i] = []byte(word)
-	}
 	corpus, err := in.searchable(inProse)
 	if err != nil {
 		return nil, err
 	}
+	return mentions(corpus, names, func(hit search.Match) bool { return inProse || !in.isInSentence(hit) })
+}
+
+// RuntimeMentions is Mentions for the runtime that an executable is built on.
+func RuntimeMentions(p *program.Program, names []string) (map[string]bool, error) {
+	if len(names) == 0 || p.Layout == program.Script {
+		return nil, nil
+	}
+	return mentions(search.Corpus{Texts: p.Bytes(program.RegionRuntime), Discard: p.Discard}, names, func(search.Match) bool { return true })
+}
+
+func mentions(corpus search.Corpus, names []string, counts func(search.Match) bool) (map[string]bool, error) {
+	const shortest = 4 // minified code spells every shorter name
+	mentioned := map[string]bool{}
+	var sought []string
+	var needles [][]byte
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		piece := slices.MaxFunc(strings.Split(name, jsindex.SlotMark), func(a, b string) int { return len(a) - len(b) })
+		if mentioned[name] = len(piece) < shortest; !mentioned[name] {
+			sought, needles = append(sought, name), append(needles, []byte(piece))
+		}
+	}
 	results, err := search.NewLiterals(needles).Search(corpus, search.KeepAll)
-	found := map[string]bool{}
 	for i, result := range results {
-		found[words[i]] = slices.ContainsFunc(result.Matches, func(hit search.Match) bool {
-			return standsAlone(borrowed(corpus.Texts[hit.Text]), hit.Start, hit.End) && (inProse || !in.isInSentence(hit))
+		mentioned[sought[i]] = slices.ContainsFunc(result.Matches, func(hit search.Match) bool {
+			return standsAlone(borrowed(corpus.Texts[hit.Text]), hit.Start, hit.End) && counts(hit)
 		})
 	}
-	return found, err
+	return mentioned, err
 }
 
 // searchable returns the modules, or else one text with a line for each string.

@@ -73,6 +73,8 @@ func (d *KindDiff) remove(item finders.Item) {
 // side is what was read from one of the two releases.
 type side struct {
 	*finders.Inventory
+	// packaged is the program with its regions, which the inventory goes without.
+	packaged *program.Program
 	checked  Checked
 	listings map[string]finders.Listing
 	// texts stands in for the lists of strings and prompts, which are mostly the same in both releases.
@@ -86,7 +88,7 @@ func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check, 
 	unpackaged := *p
 	unpackaged.Regions = func() []program.Region { return nil }
 	code := jsnav.New(&unpackaged)
-	s := &side{Inventory: finders.NewInventory(code, kinds), listings: map[string]finders.Listing{}}
+	s := &side{Inventory: finders.NewInventory(code, kinds), packaged: p, listings: map[string]finders.Listing{}}
 	var err error
 	for _, kind := range kinds {
 		if kind.Name != finders.KindStrings && kind.Name != finders.KindPrompts {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strings"
 
 	"ccassay/finders"
@@ -62,6 +63,14 @@ func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.It
 		}
 	}
 	mentioned, err := other.Mentions(doubted, !c.sameBasis())
+	if err != nil {
+		return err
+	}
+	// A build without source holds the runtime's own JavaScript among its strings.
+	var inRuntime map[string]bool
+	if !owner.Program.HasSource() && other.Program.HasSource() {
+		inRuntime, err = finders.RuntimeMentions(other.packaged, slices.DeleteFunc(doubted, func(name string) bool { return mentioned[name] }))
+	}
 	for _, kind := range kinds {
 		doubt := c.mayOverlook(kind, owner, other)
 		for _, item := range items[kind.Name] {
@@ -71,7 +80,7 @@ func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.It
 				continue
 			}
 			librarys := c.librariesDiffer() && kind.Name == finders.KindEnv && !finders.IsOwnVariable(item.Name)
-			record(kind.Name, item, other.ShowsAbsence() && !held && !librarys)
+			record(kind.Name, item, other.ShowsAbsence() && !held && !librarys && !inRuntime[item.Name])
 		}
 	}
 	return err

@@ -54,6 +54,28 @@ func TestRepackagingIsOrdinaryChurn(t *testing.T) {
 	}
 }
 
+func TestTheRuntimesOwnNamesAreNotAddedWithTheLossOfSource(t *testing.T) {
+	result := diffReleases(t, "2.1.337@linux-x64", "2.1.339@linux-x64")
+	for kind, name := range map[string]string{"env": "BUN_INSPECT_NOTIFY", "flags": "--dns-result-order"} {
+		if d := result.Kinds[kind]; slices.Contains(d.Added, name) || !slices.Contains(d.MaybeAdded, name) {
+			t.Errorf("%s must be unconfirmed; added: %q", name, d.Added)
+		}
+	}
+}
+
+func TestDiffOfTwoBuildsWithoutSource(t *testing.T) {
+	kinds := diffReleases(t, "2.1.357@linux-x64", "2.1.358@linux-x64").Kinds
+	if gates := kinds["gates"]; len(gates.Added) != 1 || len(gates.Removed) != 0 {
+		t.Errorf("gates: %+v", gates)
+	}
+	if prompts := kinds["prompts"]; len(prompts.Changed) != 1 || len(prompts.Changed[0].Edits) == 0 {
+		t.Errorf("%d edited prompts, want 1", len(prompts.Changed))
+	}
+	if kinds["tools"].Unknown == "" {
+		t.Error("tools must be unknown")
+	}
+}
+
 func BenchmarkDiff(b *testing.B) {
 	for b.Loop() {
 		diffReleases(b, "2.1.283@linux-x64", "2.1.300@linux-x64")
