@@ -3,7 +3,6 @@ package finders
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -127,6 +126,5 @@ func (d *draft) cite(note string, code jsnav.Node) {
 	if code.End-code.Start > longest {
 		excerpt += "…"
 	}
-	command := program.Command("show", "--at", fmt.Sprintf("%s:%d", path.Base(at.Module), at.Offset), d.release)
-	d.Evidence = append(d.Evidence, program.Evidence{Note: note, Location: at, Excerpt: excerpt, Command: command})
+	d.Evidence = append(d.Evidence, program.Evidence{Note: note, Location: at, Excerpt: excerpt, Command: showAt(at, d.release)})
 }

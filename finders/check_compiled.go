@@ -5,21 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"ccassay/internal/jsnav"
 	"ccassay/internal/program"
+	"ccassay/internal/search"
 )
 
 // readTraces reports which of a check's strings a build without source holds.
 // Strings outlive the code that used them, so they never give a verdict.
 func (in *Inspection) readTraces(traces []string, d *draft) error {
-	tables, err := in.code.Program.Tables()
+	tables, err := tablesOf(in.code.Program)
 	if err != nil {
-		return fmt.Errorf("the build has no source, and its strings cannot be read: %w", err)
+		return err
 	}
 	var present, missing []string
 	for _, trace := range traces {
-		evidence, ok := findTrace(tables, trace)
+		evidence, ok, err := findTrace(tables, trace)
+		if err != nil {
+			return err
+		}
 		if !ok {
 			missing = append(missing, trace)
 			continue
@@ -42,44 +46,53 @@ func (in *Inspection) readTraces(traces []string, d *draft) error {
 
 func isArrayTrace(trace string) bool { return trace[0] == '[' }
 
-// findTrace finds the first string that holds a trace, or the first constant array that starts with it.
-func findTrace(tables *program.Tables, trace string) (program.Evidence, bool) {
+// findTrace finds the shortest string that holds a trace, or the first constant array that starts with it.
+func findTrace(tables *program.Tables, trace string) (evidence program.Evidence, found bool, err error) {
 	const margin = 60
 	if isArrayTrace(trace) {
 		for array := range tables.Arrays {
 			if bytes.HasPrefix(array.Text, []byte(trace)) {
-				return program.Evidence{Note: "a constant array", Location: program.Location{Module: "arrays", Offset: array.Index}, Excerpt: string(array.Text)}, true
+				return program.Evidence{Note: "a constant array", Location: program.Location{Module: arraysList, Offset: array.Index}, Excerpt: string(array.Text)}, true, nil
 			}
 		}
-		return program.Evidence{}, false
+		return evidence, false, nil
 	}
-	best, shortest := program.Evidence{}, 0
-	for _, list := range tables.Lists {
-		for _, i := range spansHolding(list, trace) {
-			// The shortest is the literal itself rather than documentation that mentions it.
-			if text := list.Text(i); shortest == 0 || len(text) < shortest {
-				at := bytes.Index(text, []byte(trace))
-				shortest = len(text)
-				best = program.Evidence{Note: "a string", Location: program.Location{Module: list.Name, Offset: i}, Excerpt: program.Excerpt(text, at, at+len(trace), margin)}
-			}
-		}
+	entries, err := entriesHolding(tables, trace)
+	if len(entries) == 0 {
+		return evidence, false, err
 	}
-	return best, shortest > 0
+	// The shortest is the literal itself rather than documentation that mentions it.
+	best := slices.MinFunc(entries, func(a, b program.Entry) int { return len(a.Text) - len(b.Text) })
+	at := strings.Index(best.Text, trace)
+	return program.Evidence{Note: "a string", Location: entryLocation(best), Excerpt: program.Excerpt([]byte(best.Text), at, at+len(trace), margin)}, true, nil
 }
 
-// spansHolding returns the indexes of the entries that contain an ASCII text.
-func spansHolding(list program.StringList, text string) []int {
-	wide, _ := program.UTF16.Encode(text)
-	narrowHits, wideHits := jsnav.Occurrences(list.Pool, text), jsnav.Occurrences(list.Pool, string(wide))
-	var indexes []int
-	for i, span := range list.Spans {
-		hits := narrowHits
-		if span.Encoding == program.UTF16 {
-			hits = wideHits
+// entriesHolding returns the entries of every list that contain a text.
+func entriesHolding(tables *program.Tables, text string) ([]program.Entry, error) {
+	literals := search.NewLiterals(storedSpellings(text))
+	var pool poolOccurrences
+	var entries []program.Entry
+	for _, list := range tables.Lists {
+		if err := pool.search(literals, list.Pool); err != nil {
+			return nil, err
 		}
-		if next, _ := slices.BinarySearch(hits, int(span.Start)); next < len(hits) && hits[next] < int(span.End) && bytes.Contains(list.Text(i), []byte(text)) {
-			indexes = append(indexes, i)
+		for i, span := range list.Spans {
+			if len(pool.near(span)) == 0 {
+				continue
+			}
+			if held := borrowed(list.Text(i)); strings.Contains(held, text) {
+				entries = append(entries, program.Entry{List: list.Name, Index: i, Text: held})
+			}
 		}
 	}
-	return indexes
+	return entries, nil
+}
+
+// tablesOf returns the tables of a build without source.
+func tablesOf(p *program.Program) (*program.Tables, error) {
+	tables, err := p.Tables()
+	if err != nil {
+		return nil, fmt.Errorf("the build has no source, and its strings cannot be read: %w", err)
+	}
+	return tables, nil
 }

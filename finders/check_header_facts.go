@@ -87,12 +87,15 @@ func (in *Inspection) describeFieldStrings(d *draft) {
 	if err != nil {
 		return
 	}
+	entries, err := entriesHolding(tables, " cc")
+	if err != nil {
+		d.add(program.UnknownFact("field_names_in_strings", err.Error()))
+		return
+	}
 	var names []string
-	for _, list := range tables.Lists {
-		for _, i := range spansHolding(list, " cc") {
-			if text := list.Text(i); len(text) <= longest {
-				names = append(names, slices.DeleteFunc(fieldNames(string(text)), func(name string) bool { return !strings.HasPrefix(name, "cc") })...)
-			}
+	for _, entry := range entries {
+		if len(entry.Text) <= longest {
+			names = append(names, slices.DeleteFunc(fieldNames(strings.Clone(entry.Text)), func(name string) bool { return !strings.HasPrefix(name, "cc") })...)
 		}
 	}
 	d.add(program.ListFact("field_names_in_strings", slices.Compact(slices.Sorted(slices.Values(names)))))

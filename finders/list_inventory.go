@@ -140,13 +140,7 @@ func (in *Inventory) spotInStrings(kind Kind) (Listing, error) {
 	return listing, nil
 }
 
-func (in *Inventory) tables() (*program.Tables, error) {
-	tables, err := in.Program.Tables()
-	if err != nil {
-		return nil, fmt.Errorf("the build has no source, and its strings cannot be read: %w", err)
-	}
-	return tables, nil
-}
+func (in *Inventory) tables() (*program.Tables, error) { return tablesOf(in.Program) }
 
 // readEntries leaves out the coded list, which holds the minified spelling of callees.
 func (in *Inventory) readEntries() ([]program.Entry, error) {

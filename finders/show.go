@@ -90,9 +90,9 @@ func (r Reach) placesIn(code *jsnav.Resolver, found []search.Match, limit int) (
 
 // strings puts the shortest first: that is the literal itself rather than documentation that mentions it.
 func (r Reach) strings(p *program.Program, pattern Pattern, limit int) (Matches, error) {
-	tables, err := p.Tables()
+	tables, err := tablesOf(p)
 	if err != nil {
-		return Matches{}, fmt.Errorf("%s has no source, and its strings cannot be read: %w", p.Label, err)
+		return Matches{}, fmt.Errorf("%s: %w", p.Label, err)
 	}
 	all := entriesOf(tables)
 	found, err := pattern.find(all.texts, asTyped, mostMatches)
@@ -228,9 +228,9 @@ func (r Reach) assetAt(asset program.Asset, offset int) (Place, error) {
 }
 
 func (r Reach) entryAt(p *program.Program, at program.Location) (Place, error) {
-	tables, err := p.Tables()
+	tables, err := tablesOf(p)
 	if err != nil {
-		return Place{}, fmt.Errorf("%s has no source, and its strings cannot be read: %w", p.Label, err)
+		return Place{}, fmt.Errorf("%s: %w", p.Label, err)
 	}
 	all := entriesOf(tables)
 	for i, text := range all.texts {

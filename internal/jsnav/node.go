@@ -52,7 +52,7 @@ func (n Node) Location() program.Location {
 // Find returns the occurrences of text in the node.
 func (n Node) Find(text string) []Node {
 	var found []Node
-	for _, at := range Occurrences(n.Bytes(), text) {
+	for _, at := range occurrences(n.Bytes(), text) {
 		found = append(found, n.Module.Node(n.Start+at, n.Start+at+len(text)))
 	}
 	return found

@@ -138,8 +138,8 @@ func (s spelling) words() ([]Node, error) {
 		return s.module.namespace().Words(s.word), nil
 	}
 	base := []byte(path.Base(s.module.Name))
-	words, err := s.module.resolver.locate(len(s.word), func(source []byte) []int {
-		offsets := slices.DeleteFunc(Occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })
+	words, err := s.module.resolver.locate(len(s.word), func(_ int, source []byte) []int {
+		offsets := slices.DeleteFunc(occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })
 		if len(offsets) == 0 || !bytes.Contains(source, base) {
 			return nil
 		}

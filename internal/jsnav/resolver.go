@@ -4,16 +4,15 @@
 package jsnav
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"ccassay/internal/jsindex"
 	"ccassay/internal/parallel"
 	"ccassay/internal/program"
+	"ccassay/internal/search"
 )
 
 // Resolver navigates one program. It is safe for concurrent use, and what it
@@ -72,16 +71,28 @@ func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(text, nil
 
 // FindIf is Find for the occurrences that keep accepts, which spares indexing the modules of the rest.
 func (r *Resolver) FindIf(text string, keep func(source []byte, offset int) bool) ([]Node, error) {
-	return r.locate(len(text), func(source []byte) []int {
-		return slices.DeleteFunc(Occurrences(source, text), func(at int) bool { return keep != nil && !keep(source, at) })
+	var corpus search.Corpus
+	for _, module := range r.Program.Modules {
+		corpus.Texts = append(corpus.Texts, module.Source)
+	}
+	results, err := search.NewLiterals([][]byte{[]byte(text)}).Search(corpus, search.KeepAll)
+	if err != nil {
+		return nil, err
+	}
+	offsets := make([][]int, len(r.modules))
+	for _, match := range results[0].Matches {
+		offsets[match.Text] = append(offsets[match.Text], match.Start)
+	}
+	return r.locate(len(text), func(i int, source []byte) []int {
+		return slices.DeleteFunc(offsets[i], func(at int) bool { return keep != nil && !keep(source, at) })
 	})
 }
 
-// locate makes nodes of one length from the offsets that search gives for each module.
-func (r *Resolver) locate(length int, search func(source []byte) []int) ([]Node, error) {
+// locate makes nodes of one length from the offsets that find gives for each module.
+func (r *Resolver) locate(length int, find func(module int, source []byte) []int) ([]Node, error) {
 	found := make([][]Node, len(r.modules))
 	err := parallel.For(len(r.modules), func(i int) error {
-		for _, at := range search(r.Program.Modules[i].Source) {
+		for _, at := range find(i, r.Program.Modules[i].Source) {
 			module, err := r.Module(i)
 			if err != nil {
 				return err
@@ -91,32 +102,4 @@ func (r *Resolver) locate(length int, search func(source []byte) []int) ([]Node,
 		return nil
 	})
 	return slices.Concat(found...), err
-}
-
-// commonBytes is the bytes of minified JavaScript, most frequent first.
-const commonBytes = `etrni oasl(),u.c="dfphm:g{};0y_vbwESkCTA!-\1[]xI4&ROD?P|N>M2$L3UFB/jH+qz`
-
-// Occurrences returns where text starts in source. It looks for the text's
-// rarest byte, which is several times faster than looking for its first.
-func Occurrences(source []byte, text string) []int {
-	if text == "" || len(text) > len(source) {
-		return nil
-	}
-	rarest := 0
-	for i := range len(text) { // a zero byte is common in binary data and in UTF-16
-		if text[i] != 0 && uint(strings.IndexByte(commonBytes, text[i])) > uint(strings.IndexByte(commonBytes, text[rarest])) {
-			rarest = i
-		}
-	}
-	var offsets []int
-	candidates := source[rarest : len(source)-len(text)+rarest+1]
-	for at := 0; ; at++ {
-		skipped := bytes.IndexByte(candidates[at:], text[rarest])
-		if skipped < 0 {
-			return offsets
-		}
-		if at += skipped; source[at] == text[0] && string(source[at:at+len(text)]) == text {
-			offsets = append(offsets, at)
-		}
-	}
 }
