@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 
 	"ccassay/internal/program"
@@ -48,7 +49,8 @@ func (t constantTable) walk(visit func(header uint64, elements []byte) bool) boo
 	return true
 }
 
-func (t constantTable) arrays(literals *program.StringList) iter.Seq[program.ConstantArray] {
+// arrays spells an array only as far as it can still begin with one of the prefixes.
+func (t constantTable) arrays(literals *program.StringList, prefixes [][]byte) iter.Seq[program.ConstantArray] {
 	return func(yield func(program.ConstantArray) bool) {
 		var text []byte
 		index := -1
@@ -57,19 +59,36 @@ func (t constantTable) arrays(literals *program.StringList) iter.Seq[program.Con
 			text = append(text[:0], '[')
 			for ; len(elements) > 0; elements = elements[8:] {
 				element, spelled := le.Uint64(elements), true
-				if rawFloats := header>>35&15 == 7; rawFloats {
+				switch rawFloats := header>>35&15 == 7; {
+				case rawFloats:
 					text = appendNumber(text, math.Float64frombits(element))
-				} else if text, spelled = appendElement(text, element, literals); !spelled {
+				case isReference(element) && !agreesWithAny(append(text, '"'), prefixes):
+					return true
+				default:
+					text, spelled = appendElement(text, element, literals)
+				}
+				if !spelled || !agreesWithAny(text, prefixes) {
 					return true
 				}
 				if len(elements) > 8 {
 					text = append(text, ',')
 				}
 			}
-			return yield(program.ConstantArray{Index: index, Text: append(text, ']')})
+			text = append(text, ']')
+			begins := slices.ContainsFunc(prefixes, func(prefix []byte) bool { return bytes.HasPrefix(text, prefix) })
+			return !begins || yield(program.ConstantArray{Index: index, Text: text})
 		})
 	}
 }
+
+func agreesWithAny(text []byte, prefixes [][]byte) bool {
+	return slices.ContainsFunc(prefixes, func(prefix []byte) bool {
+		return bytes.HasPrefix(text, prefix) || bytes.HasPrefix(prefix, text)
+	})
+}
+
+// isReference tells a string or a nested node from a scalar.
+func isReference(element uint64) bool { return element>>49 == 0 && (element > 10 || element == 8) }
 
 // appendElement reports false for what no marker would spell: a nested node or a very long string.
 func appendElement(text []byte, element uint64, literals *program.StringList) ([]byte, bool) {
@@ -79,7 +98,7 @@ func appendElement(text []byte, element uint64, literals *program.StringList) ([
 		return strconv.AppendInt(text, int64(int32(element)), 10), true
 	case element>>49 != 0:
 		return appendNumber(text, math.Float64frombits(element-1<<49)), true
-	case element <= 10 && element != 8:
+	case !isReference(element):
 		names := [11]string{2: "null", 6: "false", 7: "true", 10: "undefined"}
 		return append(text, names[element]...), element == 0 || names[element] != ""
 	}

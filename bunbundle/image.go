@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 
 	"ccassay/internal/parallel"
 	"ccassay/internal/program"
@@ -113,8 +114,11 @@ func (b *Bundle) Tables() (*program.Tables, error) {
 	}
 	return &program.Tables{
 		Format:   m.format,
+		Arrays:   constants.arrays(&spanned[0], [][]byte{{'['}}),
 		Lists:    append(spanned, packed...),
 		Complete: m.hasInlinedList(),
-		Arrays:   constants.arrays(&spanned[0]),
+		ArraysBeginning: func(prefixes ...[]byte) iter.Seq[program.ConstantArray] {
+			return constants.arrays(&spanned[0], prefixes)
+		},
 	}, nil
 }

@@ -35,10 +35,23 @@ func (m *image) packedLists() ([]program.StringList, error) {
 
 // codeBook is a canonical Huffman code.
 type codeBook struct {
-	// quick maps the next bits to length<<8 | symbol, or to 0 for a longer code.
-	quick           [1 << quickBits]uint16
+	// quick maps the next bits to a code, or to 0 for a longer one.
+	quick           *[1 << quickBits]code
 	counts, symbols []byte
 }
+
+// code holds all that the next step needs, so that each symbol waits for one load only.
+type code uint32
+
+func newCode(length int, symbol byte) code {
+	return code(length) | code(symbol)<<8 | code(bookAfter(symbol))<<(16+quickBits)
+}
+
+func (c code) length() uint { return uint(c & 63) }
+func (c code) symbol() byte { return byte(c >> 8) }
+
+// nextBook is where the following symbol's book starts among the quick tables.
+func (c code) nextBook() uint { return uint(c >> 16) }
 
 func (b *codeBook) load(list []byte, entry uint32) bool {
 	shift := 64 - entry&63
@@ -58,8 +71,8 @@ func (b *codeBook) load(list []byte, entry uint32) bool {
 			if symbol >= len(b.symbols) || slot+slots > len(b.quick) {
 				return false
 			}
-			for range slots {
-				b.quick[slot] = uint16(length)<<8 | uint16(b.symbols[symbol])
+			for c := newCode(length, b.symbols[symbol]); slots > 0; slots-- {
+				b.quick[slot] = c
 				slot++
 			}
 			symbol++
@@ -69,11 +82,11 @@ func (b *codeBook) load(list []byte, entry uint32) bool {
 }
 
 // slow decodes a code of any length from the top of window, or gives 0.
-func (b *codeBook) slow(window uint64) uint16 {
+func (b *codeBook) slow(window uint64) code {
 	firstCode, firstSymbol := 0, 0
 	for i, count := range b.counts {
 		if n := int(window>>(63-i)) - firstCode; n >= 0 && n < int(count) && firstSymbol+n < len(b.symbols) {
-			return uint16(i+1)<<8 | uint16(b.symbols[firstSymbol+n])
+			return newCode(i+1, b.symbols[firstSymbol+n])
 		}
 		firstCode, firstSymbol = (firstCode+int(count))<<1, firstSymbol+int(count)
 	}
@@ -97,7 +110,8 @@ func bookAfter(last byte) int {
 
 type unpacker struct {
 	books [bookCount]codeBook
-	after [256]*codeBook
+	quick [bookCount << quickBits]code
+	after [256]uint
 	// stream has 8 spare bytes at its end, so that a window can always be loaded.
 	stream []byte
 	limit  int
@@ -114,12 +128,13 @@ func unpack(name string, list []byte, count int) (program.StringList, error) {
 		return u.list, damaged
 	}
 	for k := range u.books {
+		u.books[k].quick = (*[1 << quickBits]code)(u.quick[k<<quickBits:])
 		if !u.books[k].load(list, le.Uint32(list[4*k:])) {
 			return u.list, damaged
 		}
 	}
 	for last := range u.after {
-		u.after[last] = &u.books[bookAfter(byte(last))]
+		u.after[last] = uint(bookAfter(byte(last))) << quickBits
 	}
 	offsetsAt, groups := int(le.Uint32(list[4*bookCount:])>>6), (count+groupSize-1)/groupSize
 	if offsetsAt+4*groups > len(list) {
@@ -128,9 +143,9 @@ func unpack(name string, list []byte, count int) (program.StringList, error) {
 	coded := list[offsetsAt+4*groups:]
 	u.stream = make([]byte, len(coded)+8)
 	copy(u.stream, coded)
-	u.list.Pool, u.list.Spans = make([]byte, 0, 4*len(list)), make([]program.Span, 0, count)
+	u.list.Pool, u.list.Spans = make([]byte, 0, 3*len(list)), make([]program.Span, 0, count)
 	for group := range groups {
-		if !u.group(8*int(le.Uint32(list[offsetsAt+4*group:])), min(groupSize, count-group*groupSize)) {
+		if !u.group(8*uint(le.Uint32(list[offsetsAt+4*group:])), min(groupSize, count-group*groupSize)) {
 			return u.list, damaged
 		}
 	}
@@ -139,40 +154,68 @@ func unpack(name string, list []byte, count int) (program.StringList, error) {
 }
 
 // group appends the strings that start at bit.
-func (u *unpacker) group(bit, count int) bool {
-	pool, start := u.list.Pool, len(u.list.Pool)
-	for book := &u.books[bookOfEmpty]; count > 0; {
-		if bit>>3+8 > len(u.stream) {
+func (u *unpacker) group(bit uint, count int) (ok bool) {
+	for start, book := len(u.list.Pool), uint(bookOfEmpty<<quickBits); ; {
+		if bit, ok = u.appendRest(bit, book); !ok || len(u.list.Pool) > u.limit {
 			return false
 		}
-		window := binary.BigEndian.Uint64(u.stream[bit>>3:]) << (bit & 7)
-		code := book.quick[window>>(64-quickBits)]
-		if code == 0 {
-			if code = book.slow(window); code == 0 {
-				return false
-			}
+		previous := u.list.Pool[start:]
+		u.list.Spans = append(u.list.Spans, program.Span{Start: uint32(start), End: uint32(len(u.list.Pool))})
+		if count--; count == 0 {
+			return true
 		}
-		bit += int(code >> 8)
-		switch symbol := byte(code); {
-		case book == &u.books[bookOfKeep]:
-			previous := pool[start:]
-			if int(symbol) > len(previous) {
-				return false
-			}
-			start, book = len(pool), &u.books[bookOfEmpty]
-			if pool = append(pool, previous[:symbol]...); symbol > 0 {
-				book = u.after[previous[symbol-1]]
-			}
-		case symbol != 0:
-			pool, book = append(pool, symbol), u.after[symbol]
-		default:
-			u.list.Spans = append(u.list.Spans, program.Span{Start: uint32(start), End: uint32(len(pool))})
-			book = &u.books[bookOfKeep]
-			count--
+		keep := u.decode(bit, bookOfKeep<<quickBits)
+		if keep == 0 || int(keep.symbol()) > len(previous) {
+			return false
+		}
+		bit, start, book = bit+keep.length(), len(u.list.Pool), bookOfEmpty<<quickBits
+		if kept := previous[:keep.symbol()]; len(kept) > 0 {
+			u.list.Pool, book = append(u.list.Pool, kept...), u.after[kept[len(kept)-1]]
 		}
 	}
-	u.list.Pool = pool
-	return len(pool) <= u.limit
+}
+
+// window holds at least 57 bits from bit on, at its top.
+func (u *unpacker) window(bit uint) uint64 {
+	return binary.BigEndian.Uint64(u.stream[bit>>3:]) << (bit & 7)
+}
+
+func (u *unpacker) holds(bit uint) bool { return bit>>3+8 <= uint(len(u.stream)) }
+
+// decode gives the code at bit, or 0.
+func (u *unpacker) decode(bit, book uint) code {
+	if !u.holds(bit) {
+		return 0
+	}
+	window := u.window(bit)
+	if c := u.quick[book+uint(window>>(64-quickBits))]; c != 0 {
+		return c
+	}
+	return u.books[book>>quickBits].slow(window)
+}
+
+// appendRest appends symbols up to the 0 that ends a string, and returns the bit after it.
+func (u *unpacker) appendRest(bit, book uint) (uint, bool) {
+	const quickCodesInWindow = 57 / quickBits
+	for pool := u.list.Pool; u.holds(bit); {
+		window, c := u.window(bit), code(0)
+		for range quickCodesInWindow {
+			if c = u.quick[book+uint(window>>(64-quickBits))]; c.symbol() == 0 {
+				break
+			}
+			pool, bit, window, book = append(pool, c.symbol()), bit+c.length(), window<<c.length(), c.nextBook()
+		}
+		if c == 0 {
+			if c = u.decode(bit, book); c.symbol() != 0 {
+				pool, bit, book = append(pool, c.symbol()), bit+c.length(), c.nextBook()
+			}
+		}
+		if c.symbol() == 0 {
+			u.list.Pool, bit = pool, bit+c.length()
+			return bit, c != 0 && u.holds(bit)
+		}
+	}
+	return 0, false
 }
 
 // restoreNULs undoes the two-byte spelling that lets 0 end a string.

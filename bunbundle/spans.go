@@ -116,19 +116,22 @@ func (r *spanReader) head(number int) program.Span {
 func checkCoverage(text []byte, lists []program.StringList) error {
 	// Real strings overlap little, and a bound keeps every later pass linear.
 	budget := 8*len(text) + 64<<10
-	covered := make([]uint64, len(text)/64+1)
+	covered := make([]uint64, len(text)/64+2)
+	// Always writing two words spares a branch that cannot be predicted.
+	cover := func(at uint32, run uint64) {
+		covered[at/64] |= run << (at % 64)
+		covered[at/64+1] |= run >> 1 >> (63 - at%64)
+	}
 	for _, list := range lists {
 		for _, span := range list.Spans {
 			if budget -= int(span.End - span.Start); budget < 0 {
 				return imageError("its strings overlap far more than a real build's")
 			}
-			first, last := span.Start/64, span.End/64
-			mask := ^uint64(0) << (span.Start % 64)
-			for ; first < last; first++ {
-				covered[first] |= mask
-				mask = ^uint64(0)
+			at := span.Start
+			for ; span.End-at >= 64; at += 64 {
+				cover(at, ^uint64(0))
 			}
-			covered[last] |= mask & (1<<(span.End%64) - 1)
+			cover(at, 1<<((span.End-at)%64)-1)
 		}
 	}
 	uncovered := 0

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -116,8 +117,12 @@ func (s *MarkerSet) tallyLiterals(tables *program.Tables, all []int, tally *entr
 			return err
 		}
 		for index, span := range list.Spans {
+			near := pool.near(span)
+			if len(near) == 0 {
+				continue
+			}
 			held = held[:0]
-			for _, at := range pool.near(span) {
+			for _, at := range near {
 				inside := at.Start >= int32(span.Start) && int(at.Start)+len(needles[at.Needle]) <= int(span.End)
 				aligned := span.Encoding != program.UTF16 || (uint32(at.Start)-span.Start)%2 == 0
 				if inside && aligned && validIn[at.Needle][span.Encoding] {
@@ -145,7 +150,7 @@ const poolBlock = 256
 
 // search keeps its result when the next list shares the pool.
 func (p *poolOccurrences) search(literals *search.Literals, pool []byte) (err error) {
-	if p.before != nil && len(pool) == len(p.pool) && unsafe.SliceData(pool) == unsafe.SliceData(p.pool) {
+	if p.before != nil && samePool(pool, p.pool) {
 		return nil
 	}
 	p.pool, p.before = pool, make([]int32, len(pool)/poolBlock+2)
@@ -174,7 +179,7 @@ func (s *MarkerSet) tallyArrays(tables *program.Tables, counts []Count) {
 	if len(spelled) == 0 {
 		return
 	}
-	for array := range tables.Arrays {
+	for array := range tables.ArraysBeginning(slices.Collect(maps.Values(spelled))...) {
 		for i, spelling := range spelled {
 			if bytes.HasPrefix(array.Text, spelling) {
 				counts[i].add(1, sighting(program.Location{Module: "arrays", Offset: array.Index}, array.Text, 0, len(spelling)))
@@ -195,18 +200,29 @@ func arraySpelling(marker string) []byte {
 	return []byte(strings.Join(pieces, `"`))
 }
 
-// countMatchingEntries tries an expression on each string by itself.
+// countMatchingEntries tries an expression by itself on each string that could match.
 func countMatchingEntries(tables *program.Tables, regex *search.Regex) (Count, error) {
 	const turn = 4096
 	tally := &entryTally{markers: []Marker{{}}, counts: make([]Count, 1), seen: map[string]struct{}{}}
 	started := time.Now()
+	var sieve search.Sieve
 	for l := range tables.Lists {
 		list := &tables.Lists[l]
+		var err error
+		if l == 0 || !samePool(list.Pool, tables.Lists[l-1].Pool) {
+			if sieve, err = regex.Sieve(list.Pool); err != nil {
+				return Count{}, err
+			}
+		}
 		matched := make([]bool, len(list.Spans))
-		err := parallel.For((len(matched)+turn-1)/turn, func(n int) (err error) {
+		err = parallel.For((len(matched)+turn-1)/turn, func(n int) (err error) {
 			matcher := regex.Matcher(started)
+			var text []byte
 			for i := n * turn; i < min((n+1)*turn, len(matched)) && err == nil; i++ {
-				matched[i], err = matcher.Matches(list.Text(i))
+				if span := list.Spans[i]; span.Encoding == program.UTF16 || sieve.MayMatch(int(span.Start), int(span.End)) {
+					text = span.Encoding.AppendDecoded(text[:0], list.Pool[span.Start:span.End])
+					matched[i], err = matcher.Matches(text)
+				}
 			}
 			return err
 		})
@@ -223,4 +239,8 @@ func countMatchingEntries(tables *program.Tables, regex *search.Regex) (Count, e
 		}
 	}
 	return tally.counts[0], nil
+}
+
+func samePool(a, b []byte) bool {
+	return len(a) == len(b) && unsafe.SliceData(a) == unsafe.SliceData(b)
 }

@@ -2,6 +2,7 @@ package finders
 
 import (
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -107,6 +108,7 @@ func markerTables(complete bool) *program.Program {
 	}
 	arrays := []program.ConstantArray{{Text: []byte("[4,7,20]")}, {Text: []byte("[14,7,20]")}, {Text: []byte(`["a b",true]`)}}
 	tables := &program.Tables{Format: 6, Complete: complete, Lists: []program.StringList{list, list}, Arrays: slices.Values(arrays)}
+	tables.ArraysBeginning = func(...[]byte) iter.Seq[program.ConstantArray] { return tables.Arrays }
 	return &program.Program{
 		Identity: program.Identity{Layout: program.Compiled},
 		Tables:   func() (*program.Tables, error) { return tables, nil },

@@ -3,9 +3,7 @@ package reports
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"strconv"
-	"unicode/utf8"
 
 	"ccassay/finders"
 	"ccassay/internal/program"
@@ -36,11 +34,11 @@ func (w *textWriter) listJSON(out Output, release program.Identity, listing find
 	var line []byte
 	separator := "\n    "
 	for item := range listing.Items {
-		line = appendJSONString(append(append(line[:0], separator...), `{"name":`...), item.Name)
-		line = appendJSONString(append(line, `,"module":`...), item.Module)
+		line = program.AppendJSONString(append(append(line[:0], separator...), `{"name":`...), item.Name)
+		line = program.AppendJSONString(append(line, `,"module":`...), item.Module)
 		line = strconv.AppendInt(append(line, `,"offset":`...), int64(item.Offset), 10)
 		if item.Text != "" {
-			line = appendJSONString(append(line, `,"text":`...), item.Text)
+			line = program.AppendJSONString(append(line, `,"text":`...), item.Text)
 		}
 		_, _ = w.Write(line)
 		if len(item.Facts) > 0 {
@@ -55,34 +53,4 @@ func (w *textWriter) listJSON(out Output, release program.Identity, listing find
 	}
 	w.put("\n  ]\n}\n")
 	return nil
-}
-
-// appendJSONString differs from encoding/json in keeping a lone surrogate, as
-// an escape. Strings that differ only there would otherwise become the same.
-func appendJSONString(out []byte, text string) []byte {
-	out = append(out, '"')
-	for {
-		plain := 0
-		for plain < len(text) && text[plain]-' ' <= '~'-' ' && text[plain] != '"' && text[plain] != '\\' {
-			plain++
-		}
-		if out, text = append(out, text[:plain]...), text[plain:]; text == "" {
-			return append(out, '"')
-		}
-		r, size := utf8.DecodeRuneInString(text)
-		if size == 1 && len(text) >= 3 && text[0] == 0xED && text[1]&0xE0 == 0xA0 && text[2]&0xC0 == 0x80 {
-			r, size = 0xD000|rune(text[1]&0x3F)<<6|rune(text[2]&0x3F), 3
-		}
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r == '\n':
-			out = append(out, `\n`...)
-		case steersDisplay(r) || !utf8.ValidRune(r):
-			out = fmt.Appendf(out, `\u%04x`, r)
-		default:
-			out = utf8.AppendRune(out, r)
-		}
-		text = text[size:]
-	}
 }

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bufio"
-	"encoding/json"
 	"io"
 	"path"
 	"slices"
@@ -84,11 +83,9 @@ func plan(r *release.Release) (files []File, stringsUnknown error) {
 
 // writeStrings writes each distinct string as JSON, on a line of its own.
 func writeStrings(w io.Writer, tables *program.Tables) error {
-	buffered := bufio.NewWriterSize(w, 1<<20)
-	encoder := json.NewEncoder(buffered)
-	encoder.SetEscapeHTML(false)
+	buffered := bufio.NewWriterSize(w, 256<<10)
 	for entry := range tables.Distinct() {
-		if err := encoder.Encode(entry.Text); err != nil {
+		if _, err := buffered.Write(append(program.AppendJSONString(buffered.AvailableBuffer(), entry.Text), '\n')); err != nil {
 			return err
 		}
 	}

@@ -22,25 +22,46 @@ const (
 func (e Encoding) Decode(stored []byte) []byte {
 	switch {
 	case e == UTF16:
-		text := make([]byte, 0, len(stored))
-		for ; len(stored) >= 2; stored = stored[2:] {
-			r := rune(binary.LittleEndian.Uint16(stored))
-			if utf16.IsSurrogate(r) && len(stored) >= 4 {
-				if pair := utf16.DecodeRune(r, rune(binary.LittleEndian.Uint16(stored[2:]))); pair != utf8.RuneError {
-					r, stored = pair, stored[2:]
-				}
-			}
-			text = AppendCodePoint(text, r)
-		}
-		return text
+		return appendUTF16(make([]byte, 0, len(stored)/2+len(stored)/16+8), stored)
 	case e == Latin1 && !IsASCII(stored):
-		text := make([]byte, 0, len(stored)+len(stored)/8)
-		for _, b := range stored {
-			text = utf8.AppendRune(text, rune(b))
-		}
-		return text
+		return e.AppendDecoded(make([]byte, 0, len(stored)+len(stored)/8), stored)
 	}
 	return stored
+}
+
+// AppendDecoded is Decode into a buffer.
+func (e Encoding) AppendDecoded(text, stored []byte) []byte {
+	switch {
+	case e == UTF16:
+		return appendUTF16(text, stored)
+	case e == UTF8 || IsASCII(stored):
+		return append(text, stored...)
+	}
+	for _, b := range stored {
+		text = utf8.AppendRune(text, rune(b))
+	}
+	return text
+}
+
+func appendUTF16(text, stored []byte) []byte {
+	for len(stored) >= 2 {
+		if len(stored) >= 8 {
+			// One dash makes a whole prompt UTF-16, so most of such text is ASCII.
+			if units := binary.LittleEndian.Uint64(stored); units&0xFF80FF80FF80FF80 == 0 {
+				units |= units >> 8
+				text, stored = binary.LittleEndian.AppendUint32(text, uint32(units&0xFFFF|units>>16&0xFFFF0000)), stored[8:]
+				continue
+			}
+		}
+		r := rune(binary.LittleEndian.Uint16(stored))
+		if utf16.IsSurrogate(r) && len(stored) >= 4 {
+			if pair := utf16.DecodeRune(r, rune(binary.LittleEndian.Uint16(stored[2:]))); pair != utf8.RuneError {
+				r, stored = pair, stored[2:]
+			}
+		}
+		text, stored = AppendCodePoint(text, r), stored[2:]
+	}
+	return text
 }
 
 // Encode is the inverse of Decode. It reports false if the encoding cannot hold the text.
@@ -75,11 +96,14 @@ func AppendCodePoint(text []byte, r rune) []byte {
 // IsASCII reports whether no byte has its high bit set.
 func IsASCII(text []byte) bool {
 	var seen uint64
-	for ; len(text) >= 8; text = text[8:] {
-		seen |= binary.LittleEndian.Uint64(text)
-	}
-	for _, b := range text {
-		seen |= uint64(b)
+	if len(text) < 8 {
+		for _, b := range text {
+			seen |= uint64(b)
+		}
+	} else {
+		for seen = binary.LittleEndian.Uint64(text[len(text)-8:]); len(text) > 8; text = text[8:] {
+			seen |= binary.LittleEndian.Uint64(text)
+		}
 	}
 	return seen&0x8080808080808080 == 0
 }

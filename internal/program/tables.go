@@ -1,9 +1,6 @@
 package program
 
-import (
-	"iter"
-	"unsafe"
-)
+import "iter"
 
 // Tables is what can be read exactly from a build that ships no source.
 type Tables struct {
@@ -16,6 +13,8 @@ type Tables struct {
 	// Arrays yields each constant array whose elements are all scalars or
 	// strings, as JavaScript with no spaces: [4,7,20] or ["a","b"].
 	Arrays iter.Seq[ConstantArray]
+	// ArraysBeginning yields those that begin with one of the prefixes, much sooner.
+	ArraysBeginning func(prefixes ...[]byte) iter.Seq[ConstantArray]
 }
 
 // The names of the string lists.
@@ -68,25 +67,4 @@ func (t *Tables) Slots() (total int) {
 		total += len(list.Spans)
 	}
 	return total
-}
-
-// Distinct yields each non-empty string once, at its first place in the lists.
-func (t *Tables) Distinct() iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		seen := make(map[string]struct{}, t.Slots())
-		for _, list := range t.Lists {
-			for i := range list.Spans {
-				decoded := list.Text(i)
-				text := unsafe.String(unsafe.SliceData(decoded), len(decoded))
-				if text == "" {
-					continue
-				}
-				before := len(seen)
-				seen[text] = struct{}{}
-				if len(seen) > before && !yield(Entry{List: list.Name, Index: i, Text: text}) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -60,8 +60,65 @@ func shortestOf(literals [][]byte) int {
 	return len(slices.MinFunc(literals, func(a, b []byte) int { return len(a) - len(b) }))
 }
 
+// spelledOut returns every spelling of the longest stretch of small classes, such as
+// the cases of (?i)limit, and the first and last part that it covers.
+func spelledOut(parts []*syntax.RegexNode) (literals [][]byte, first, last int) {
+	const mostSpellings = 128
+	for start := range parts {
+		spellings := [][]byte{nil}
+		for end := start; end < len(parts); end++ {
+			classes, whole := smallClasses(parts[end])
+			for _, class := range classes {
+				if len(spellings)*len(class) > mostSpellings {
+					whole = false
+					break
+				}
+				spellings = followedByAny(spellings, class)
+			}
+			if shortestOf(spellings) > shortestOf(literals) {
+				literals, first, last = spellings, start, end
+			}
+			if !whole {
+				break
+			}
+		}
+	}
+	return literals, first, last
+}
+
+// smallClasses lists the choices for each of a part's first characters, and says whether those are all of them.
+func smallClasses(node *syntax.RegexNode) (classes [][]rune, whole bool) {
+	const largestClass = 4
+	var class []rune
+	switch {
+	case node.Set != nil && !node.Set.IsNegated():
+		class = node.Set.GetSetChars(largestClass)
+	case node.Options&syntax.IgnoreCase != 0:
+	case node.IsOneFamily():
+		class = []rune{node.Ch}
+	case node.T == syntax.NtMulti && !slices.Contains(node.Str, utf8.RuneError):
+		return slices.Collect(slices.Chunk(node.Str, 1)), true
+	}
+	switch {
+	case len(class) == 0 || slices.ContainsFunc(class, func(r rune) bool { return r == utf8.RuneError || !utf8.ValidRune(r) }):
+		return nil, false
+	case node.T == syntax.NtOne || node.T == syntax.NtSet:
+		return [][]rune{class}, true
+	}
+	return slices.Repeat([][]rune{class}, min(node.M, longestStep)), node.M == node.N && node.M <= longestStep
+}
+
+func followedByAny(spellings [][]byte, class []rune) (longer [][]byte) {
+	for _, spelling := range spellings {
+		for _, r := range class {
+			longer = append(longer, utf8.AppendRune(slices.Clip(spelling), r))
+		}
+	}
+	return longer
+}
+
 // classRun finds consecutive bytes that each belong to a class, by the shift-or
-// method. It anchors an expression that has no literal, such as [0-9a-f]{40} or (?i)rate.
+// method. It anchors an expression that has no literal, such as [0-9a-f]{40}.
 type classRun struct {
 	// misfits has bit i set for a byte that class i does not admit.
 	misfits [256]uint64

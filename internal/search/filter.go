@@ -46,9 +46,8 @@ func gramSizeFor(shortest, needles int) int {
 }
 
 // newFilter takes the group's needles shortest first.
-func newFilter(needles [][]byte, group []int) *filter {
+func newFilter(needles [][]byte, group []int, gramSize int) *filter {
 	shortest := len(needles[group[0]])
-	gramSize := gramSizeFor(shortest, len(group))
 	unused := uint(8 * (wordSize - gramSize))
 	f := &filter{step: min(shortest-gramSize+1, longestStep), multiplier: 0x9E3779B97F4A7C15 << unused, gramMask: ^uint64(0) >> unused}
 	count := uint(f.step * len(group))
@@ -130,8 +129,8 @@ func (f *filter) skip(text []byte, at, end int) int {
 		return *(*uint8)(unsafe.Add(marks, word*multiplier>>shift))
 	}
 	for ; at+3*step < end; at += 4 * step {
-		if hits := uint32(mark(at)) | uint32(mark(at+step))<<1 | uint32(mark(at+2*step))<<2 | uint32(mark(at+3*step))<<3; hits != 0 {
-			return at + step*bits.TrailingZeros32(hits)
+		if a, b, c, d := mark(at), mark(at+step), mark(at+2*step), mark(at+3*step); a|b|c|d != 0 {
+			return at + step*bits.TrailingZeros8(a|b<<1|c<<2|d<<3)
 		}
 	}
 	for at < end && mark(at) == 0 {

@@ -28,9 +28,20 @@ func NewLiterals(needles [][]byte) *Literals {
 	slices.SortStableFunc(byLength, func(a, b int) int { return len(needles[a]) - len(needles[b]) })
 	for len(byLength) > 0 {
 		size := groupSize(needles, byLength)
-		l.filters, byLength = append(l.filters, newFilter(needles, byLength[:size])), byLength[size:]
+		gramSize := gramSizeFor(len(needles[byLength[0]]), size)
+		l.filters, byLength = append(l.filters, newFilter(needles, byLength[:size], gramSize)), byLength[size:]
 	}
 	return l
+}
+
+// newSpellings prepares a scan for the many spellings of one word, which a text holds no more often than one needle.
+func newSpellings(needles [][]byte) *Literals {
+	all := make([]int, len(needles))
+	for i := range all {
+		all[i] = i
+	}
+	slices.SortStableFunc(all, func(a, b int) int { return len(needles[a]) - len(needles[b]) })
+	return &Literals{needles: needles, filters: []*filter{newFilter(needles, all, gramSizeFor(shortestOf(needles), 1))}}
 }
 
 // groupSize says how many of the needles, shortest first, share one filter. The

@@ -84,9 +84,10 @@ func (r *Regex) Search(corpus Corpus, keep int) (Result, error) {
 
 // Matcher tries an expression on many short texts. Each goroutine needs its own.
 type Matcher struct {
-	regex  *Regex
-	stopAt time.Time
-	runes  []rune
+	regex    *Regex
+	stopAt   time.Time
+	runes    []rune
+	windower windower
 }
 
 // Matcher returns a matcher that gives up at the deadline, counted from started.
@@ -96,16 +97,20 @@ func (r *Regex) Matcher(started time.Time) *Matcher {
 
 // Matches reports whether text holds a match. The error wraps ErrGaveUp.
 func (m *Matcher) Matches(text []byte) (bool, error) {
-	anchored, matched := false, false
-	m.regex.plan.anchors(text, 0, len(text), func(int) { anchored = true })
-	if !anchored {
-		return false, nil
+	m.windower.windows = m.windower.windows[:0]
+	clear(m.windower.runs)
+	m.windower.cover(&m.regex.plan, text, Match{End: len(text)})
+	matched := false
+	for _, window := range mergeWindows(m.windower.windows) {
+		err := m.each(text[window.Start:window.End], func(int, int) bool {
+			matched = true
+			return false
+		})
+		if matched || err != nil {
+			return matched, err
+		}
 	}
-	err := m.each(text, func(int, int) bool {
-		matched = true
-		return false
-	})
-	return matched, err
+	return false, nil
 }
 
 // each visits the byte range of each match.

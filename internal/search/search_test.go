@@ -69,6 +69,7 @@ var sampleExpressions = []string{
 	`(?i)ABCD.?a`, `(?i)k+`, `[a-c]{3}\d`, `(a\w)=.{0,40}?\1`, `(?<=a{2,}\s*)abcd`, `abcd(?!\s*b)`, `(?<!b.*)abcd`, `é\w`,
 	`abcd|cdab|"a`, `(?:abcd)+b`, `(ab|c)+d`, `\G.`, `(a)?(?(1)bcd|cd)`, `[^a]{5}`, `\w\w\w\w\w\w\w`, `a(?=b+(?=c+d))`, `(?s)d.{50}a`,
 	`\s+a+\s+`, `(?i)(é)\1`, `a\z`, `\d+(?:ab)*=`,
+	`(?i)\w?abcd\s*k`, `(?i)abcdabcdab`, `(?i)kabc+d`, `[ab]{2}[cd]{2,}"`, `(?i)éabc`, `[^a][ab]bc[cd]`, `(?i)a{4}?b`, `\d[a-d]b[^"]`,
 }
 
 // assertSameAsWholeText holds the windows to the engine run on all of the text.
@@ -146,4 +147,46 @@ func FuzzLiterals(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestSieveKeepsEveryStringThatMatches(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	alphabet := []string{"a", "b", "d", "abcd", "ABCD", " ", `"`, "7", "é", "É", strings.Repeat("-", 90)}
+	ruledOut := 0
+	for _, expression := range sampleExpressions {
+		regex, err := NewRegex(expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var pool []byte
+		var texts [][]byte
+		var places []Match
+		for len(pool) < pieceSize+pieceSize/8 {
+			text, start := randomText(random, alphabet, random.IntN(30)), len(pool)
+			if random.IntN(2) == 0 {
+				pool = append(pool, text...)
+			} else {
+				for _, r := range string(text) {
+					pool = append(pool, byte(r))
+				}
+			}
+			texts, places = append(texts, text), append(places, Match{Start: start, End: len(pool)})
+		}
+		sieve, err := regex.Sieve(pool)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, place := range places {
+			if sieve.MayMatch(place.Start, place.End) {
+				continue
+			}
+			ruledOut++
+			if matches, _ := regex.engine.MatchString(string(texts[i])); matches {
+				t.Fatalf("%s matches %q, which the sieve ruled out", expression, texts[i])
+			}
+		}
+	}
+	if ruledOut == 0 {
+		t.Error("no sieve ruled anything out")
+	}
 }

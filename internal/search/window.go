@@ -27,8 +27,10 @@ func newPlan(root *syntax.RegexNode) plan {
 	var p plan
 	literals, first := requiredLiterals(parts)
 	last := first
-	if shortest := shortestOf(literals); shortest >= shortestUsefulLiteral || len(literals) > 1 {
+	if shortestOf(literals) >= shortestUsefulLiteral || len(literals) > 1 {
 		p.literals = NewLiterals(literals)
+	} else if literals, first, last = spelledOut(parts); shortestOf(literals) >= shortestUsefulLiteral {
+		p.literals = newSpellings(literals)
 	} else {
 		p.classes, first, last = bestClassRun(shapes)
 		if p.classes.length == 0 {
@@ -64,12 +66,16 @@ func (p *plan) windows(corpus Corpus) ([]Match, error) {
 	for _, w := range workers {
 		all = append(all, w.windows...)
 	}
-	slices.SortFunc(all, compareMatches)
-	merged := all[:0]
-	for _, window := range all {
+	return mergeWindows(all), err
+}
+
+func mergeWindows(windows []Match) []Match {
+	slices.SortFunc(windows, compareMatches)
+	merged := windows[:0]
+	for _, window := range windows {
 		merged = appendWindow(merged, window)
 	}
-	return merged, err
+	return merged
 }
 
 // appendWindow joins windows that nearly touch, since each costs a start of the engine.
