@@ -1,8 +1,6 @@
 package main
 
 import (
-	"runtime"
-
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
@@ -26,8 +24,6 @@ counted. A ? means that the release cannot show the count; it never means 0.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			// Untouched, this takes no memory, and it puts off the first collection until most runs are over.
-			defer runtime.KeepAlive(make([]byte, 16<<20))
 			markers, err := a.markerSet(&flags, finders.DefaultMarkers())
 			if err != nil {
 				return err
