@@ -13,7 +13,11 @@ import (
 const MaxSize = 2<<30 - 1
 
 // File is a mapped file.
-type File struct{ Bytes []byte }
+type File struct {
+	Bytes []byte
+
+	file *os.File
+}
 
 // Open maps a regular file. Its errors leave naming the file to the caller.
 func Open(path string) (*File, error) {
@@ -33,10 +37,19 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	defer file.Close()
 	mapping, err := mmap.MapRegion(file, int(info.Size()), mmap.RDONLY, 0, 0)
-	return &File{Bytes: mapping}, err
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot map its %d bytes into memory: %w", info.Size(), err), file.Close())
+	}
+	return &File{Bytes: mapping, file: file}, nil
+}
+
+// Shrunk reports a file that is now shorter than its mapping. Only whole lost
+// pages fault; the rest of the last page silently reads as zeros.
+func (f *File) Shrunk() bool {
+	info, err := f.file.Stat()
+	return err == nil && info.Size() < int64(len(f.Bytes))
 }
 
 // Close unmaps the file.
-func (f *File) Close() error { return (*mmap.MMap)(&f.Bytes).Unmap() }
+func (f *File) Close() error { return errors.Join((*mmap.MMap)(&f.Bytes).Unmap(), f.file.Close()) }

@@ -78,7 +78,8 @@ func decodeCatalog(encoded []byte) *Catalog {
 		}
 		catalog.Versions, catalog.wrappers[version] = append(catalog.Versions, version), isWrapper
 	}
-	if !catalog.Has(catalog.Latest) {
+	// A mirror need not have the tag.
+	if catalog.Versions == nil || catalog.Latest != "" && !catalog.Has(catalog.Latest) {
 		return nil
 	}
 	return catalog

@@ -76,7 +76,11 @@ func (s *Store) download(ctx context.Context, build Build) error {
 	}
 	err = s.Patience.request(ctx, http.MethodGet, address, func(body io.Reader, size int64) error {
 		return s.Cache.publish(s.Cache.path(build), func(file *os.File) error {
-			return receive(s.observed(build, body, size), published, file)
+			if err := receive(s.observed(build, body, size), published, file); err != nil {
+				return err
+			}
+			// Nothing checks the file again, so it must be whole even after a power cut.
+			return file.Sync()
 		})
 	})
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"sync"
 )
 
-const maxPackument = 64 << 20
+const maxPackument = 16 << 20
 
 // catalogState is one package's list of versions, read and fetched at most once a run.
 type catalogState struct {
@@ -59,7 +59,10 @@ func (s *Store) fetchCatalog(ctx context.Context, platform string) (*Catalog, er
 	var catalog *Catalog
 	address := registry.JoinPath(Scope + "%2f" + BaseName(platform))
 	err = s.Patience.request(ctx, http.MethodGet, address, func(body io.Reader, _ int64) (err error) {
-		catalog, err = parsePackument(io.LimitReader(body, maxPackument))
+		bounded := &io.LimitedReader{R: body, N: maxPackument}
+		if catalog, err = parsePackument(bounded); err != nil && bounded.N == 0 {
+			return fmt.Errorf("the answer is over the limit of %d MiB", maxPackument>>20)
+		}
 		return err
 	})
 	if err != nil {

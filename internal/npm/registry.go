@@ -53,7 +53,9 @@ func askNpm(ctx context.Context, path string) string {
 	for _, folder := range filepath.SplitList(path) {
 		if npm, err := exec.LookPath(filepath.Join(folder, "npm")); err == nil && filepath.IsAbs(folder) {
 			// Without the flag, npm refuses to answer inside a workspace.
-			answer, _ := exec.CommandContext(ctx, npm, "config", "get", "registry", "--no-workspaces").Output()
+			command := exec.CommandContext(ctx, npm, "config", "get", "registry", "--no-workspaces")
+			command.WaitDelay = time.Second // a launcher's child can outlive it and hold the pipe
+			answer, _ := command.Output()
 			return strings.TrimSpace(string(answer))
 		}
 	}

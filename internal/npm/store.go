@@ -28,6 +28,8 @@ type Store struct {
 	addressErr  error
 	catalogLock sync.Mutex
 	catalogs    map[string]*catalogState
+	// borrowing has a *sync.Mutex for each build, so that one named twice is downloaded once.
+	borrowing sync.Map
 }
 
 // Loan is a file that stays in place until it is returned.
@@ -117,6 +119,9 @@ func (s *Store) Borrow(ctx context.Context, wanted Build) (Loan, error) {
 	if err != nil {
 		return Loan{}, err
 	}
+	turn, _ := s.borrowing.LoadOrStore(build, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
 	s.Cache.lend(build, 1)
 	loan := Loan{Build: build, Path: s.Cache.path(build), Return: func() { s.Cache.lend(build, -1) }}
 	if s.Offline || s.Cache.has(build) {
@@ -153,5 +158,14 @@ func (s *Store) Unpack(ctx context.Context, path string) (Loan, error) {
 			return archive.Read(buffer)
 		}), file)
 	})
-	return Loan{Path: partial, Return: func() { _ = os.Remove(partial) }}, err
+	if err != nil {
+		return Loan{}, err
+	}
+	// A closed stdout would otherwise kill the process and leave the file behind.
+	closedPipe := make(chan os.Signal, 1)
+	signal.Notify(closedPipe, syscall.SIGPIPE)
+	return Loan{Path: partial, Return: func() {
+		_ = os.Remove(partial)
+		signal.Stop(closedPipe)
+	}}, nil
 }

@@ -113,6 +113,9 @@ func badArchive(err error) error {
 	return fmt.Errorf("%w: %w", errArchive, err)
 }
 
+// ErrWrapper means the main package of a release whose executable is published apart.
+var ErrWrapper = errors.New("this is the npm wrapper")
+
 // NoProgramError says where the program of a package that holds none is, going by its package.json.
 func NoProgramError(manifest io.Reader) error {
 	var described struct{ Name, Version string }
@@ -120,6 +123,6 @@ func NoProgramError(manifest io.Reader) error {
 	if err != nil || described.Name != Scope+"/"+BaseName(Script) || !IsVersion(described.Version) {
 		return errors.New("the package holds no cli.js and no claude executable")
 	}
-	return fmt.Errorf("this is the npm wrapper, and its executable is in the package %s/%s; pass %s@%s to download it",
-		Scope, BaseName(HostPlatform()), described.Version, HostPlatform())
+	return fmt.Errorf("%w, and its executable is in the package %s/%s; pass %s@%s to download it",
+		ErrWrapper, Scope, BaseName(HostPlatform()), described.Version, HostPlatform())
 }

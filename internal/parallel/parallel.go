@@ -4,6 +4,7 @@
 package parallel
 
 import (
+	"cmp"
 	"errors"
 	"runtime"
 	"runtime/debug"
@@ -72,7 +73,13 @@ func Limited(workers, n int, work func(i int) error) error {
 	return failure
 }
 
-// Do runs the jobs at the same time.
+// Do runs the jobs at the same time, and returns the first error in their
+// order. Every job runs even if another has failed, since one can wait for another.
 func Do(jobs ...func() error) error {
-	return Limited(len(jobs), len(jobs), func(i int) error { return jobs[i]() })
+	failures := make([]error, len(jobs))
+	_ = Limited(len(jobs), len(jobs), func(i int) error {
+		failures[i] = Guard(jobs[i])
+		return nil
+	})
+	return cmp.Or(failures...)
 }
