@@ -97,8 +97,10 @@ func (l layout) read(payload []byte, overlay bool) *Bundle {
 		}
 	}
 	bundle.Modules = make([]Module, count)
+	shared := new(inflater)
 	for i := range bundle.Modules {
 		bundle.Modules[i] = l.module(table[i*l.record:], bundle.data)
+		bundle.Modules[i].inflater = shared
 	}
 	return bundle
 }

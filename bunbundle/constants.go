@@ -120,5 +120,11 @@ func appendElement(text []byte, element uint64, literals *program.StringList) ([
 }
 
 func appendNumber(text []byte, number float64) []byte {
+	switch {
+	case math.IsInf(number, 1):
+		return append(text, "Infinity"...)
+	case math.IsInf(number, -1):
+		return append(text, "-Infinity"...)
+	}
 	return strconv.AppendFloat(text, number, 'f', -1, 64)
 }

@@ -2,6 +2,7 @@ package bunbundle
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,7 @@ func TestSpellsConstantArraysAsJavaScript(t *testing.T) {
 		buntest.Values(buntest.Int(1), buntest.Nested),
 		buntest.Values(buntest.False, buntest.Hole, buntest.Undefined),
 		buntest.Ints(),
+		buntest.Floats(math.Inf(1), math.Inf(-1), math.NaN()),
 	)
 	tables, err := tablesOf(t, image)
 	if err != nil {
@@ -62,7 +64,7 @@ func TestSpellsConstantArraysAsJavaScript(t *testing.T) {
 	for array := range tables.Arrays {
 		got[array.Index] = string(array.Text)
 	}
-	want := map[int]string{0: "[4,7,20]", 1: "[0.5,-2]", 2: `["a","雪 😀"]`, 3: "[null,true,-1,1.5]", 5: "[false,,undefined]", 6: "[]"}
+	want := map[int]string{0: "[4,7,20]", 1: "[0.5,-2]", 2: `["a","雪 😀"]`, 3: "[null,true,-1,1.5]", 5: "[false,,undefined]", 6: "[]", 7: "[Infinity,-Infinity,NaN]"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

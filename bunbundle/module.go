@@ -2,12 +2,8 @@ package bunbundle
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"strings"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"ccassay/internal/program"
 )
@@ -25,9 +21,6 @@ const (
 	zstdMagic = "\x28\xb5\x2f\xfd"
 )
 
-// MaxAssetSize is the most that one compressed asset may inflate to.
-const MaxAssetSize = 128 << 20
-
 // Module is one record of the module table: a JavaScript module or an asset.
 type Module struct {
 	// Contents is the bytes as stored.
@@ -35,8 +28,9 @@ type Module struct {
 	Encoding program.Encoding
 	IsESM    bool
 
-	name   []byte
-	loader byte
+	name     []byte
+	loader   byte
+	inflater *inflater
 }
 
 // Name is the module's path in Bun's virtual file system.
@@ -55,26 +49,14 @@ func (m *Module) IsCompressed() bool {
 	return m.loader == loaderFile && bytes.HasPrefix(m.Contents, []byte(zstdMagic))
 }
 
-var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {
-	return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(MaxAssetSize), zstd.WithDecoderConcurrency(0))
-})
-
 // Decode returns the file that went in: inflated, and as UTF-8 if Bun stored it as a string.
 func (m *Module) Decode() ([]byte, error) {
 	if !m.IsCompressed() {
 		return m.Encoding.Decode(m.Contents), nil
 	}
-	decoder, err := zstdDecoder()
+	content, err := m.inflater.inflate(m.Contents)
 	if err != nil {
-		return nil, err
-	}
-	// The copy keeps a fault on a mapped file out of the decoder's assembly code.
-	content, err := decoder.DecodeAll(bytes.Clone(m.Contents), nil)
-	if errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
-		return nil, fmt.Errorf("asset %s inflates past the limit of %d MiB", m.RelativeName(), MaxAssetSize>>20)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("asset %s is not valid zstd: %w", m.RelativeName(), err)
+		return nil, fmt.Errorf("asset %s %w", m.RelativeName(), err)
 	}
 	return content, nil
 }

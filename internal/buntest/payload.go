@@ -87,6 +87,16 @@ func (m Module) stored(layout Layout) (contents []byte, encoding byte) {
 // Compress returns one zstd frame.
 func Compress(content []byte) []byte { return zstd.EncodeTo(nil, content) }
 
+// Bomb is a zstd frame of four bytes for each 128 KiB that it inflates to. It does not state its size.
+func Bomb(size int) string {
+	const block, runLength, last = 128 << 10, 1 << 1, 1
+	frame := []byte("\x28\xb5\x2f\xfd\x00\x38")
+	for ; size > 0; size -= block {
+		frame = appendU32(frame, min(size, block)<<3|runLength|choose(size <= block, last, 0))
+	}
+	return string(frame)
+}
+
 // engineString stores text as JavaScript does: Latin-1 if it fits, else UTF-16.
 func engineString(text string) (stored []byte, wide bool) {
 	units := utf16.Encode([]rune(text))
