@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"ccassay/internal/extract"
@@ -20,6 +22,9 @@ executable. A build without source gives its assets, strings and constant arrays
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
+			if options.Folder == "" {
+				return usageError{errors.New("-o needs a folder")}
+			}
 			return a.library().With(command.Context(), arguments[0], func(r *release.Release) error {
 				result, err := extract.Extract(r, options)
 				if err != nil {

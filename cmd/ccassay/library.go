@@ -13,7 +13,7 @@ func (a *app) library() *release.Library {
 		Cache: a.cache, Offline: a.offline, Registry: a.registry,
 		Getenv: a.getenv, Patience: npm.DefaultPatience, Note: a.note,
 	}
-	if width, ok := terminalWidth(a.stderr); ok {
+	if width, ok := terminalWidth(a.stderr); ok && a.getenv("TERM") != "dumb" {
 		a.progress = &progressLine{terminal: a.stderr, width: width}
 		store.Progress = a.progress
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -22,7 +23,7 @@ type progressLine struct {
 	width    int
 
 	mutex   sync.Mutex
-	running map[string]transfer
+	running map[npm.Build]transfer
 	drawnAt time.Time
 }
 
@@ -32,21 +33,23 @@ func (p *progressLine) Advance(build npm.Build, received, total int64) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.running == nil {
-		p.running = map[string]transfer{}
+		p.running = map[npm.Build]transfer{}
 	}
-	p.running[build.Version] = transfer{received, total}
+	p.running[build] = transfer{received, total}
 	if time.Since(p.drawnAt) < 100*time.Millisecond {
 		return
 	}
 	p.drawnAt = time.Now()
 	var parts []string
-	for _, version := range slices.SortedFunc(maps.Keys(p.running), npm.CompareVersions) {
-		t := p.running[version]
+	for _, each := range slices.SortedFunc(maps.Keys(p.running), func(a, b npm.Build) int {
+		return cmp.Or(npm.CompareVersions(a.Version, b.Version), cmp.Compare(a.Platform, b.Platform))
+	}) {
+		t := p.running[each]
 		amount := humanize.Bytes(uint64(t.received))
 		if t.total > 0 {
 			amount = fmt.Sprintf("%d%% of %s", 100*t.received/t.total, humanize.Bytes(uint64(t.total)))
 		}
-		parts = append(parts, version+" "+amount)
+		parts = append(parts, each.Version+" "+amount)
 	}
 	line := "downloading " + strings.Join(parts, ", ")
 	_, _ = io.WriteString(p.terminal, eraseLine+line[:min(len(line), p.width-1)])
@@ -54,7 +57,7 @@ func (p *progressLine) Advance(build npm.Build, received, total int64) {
 
 func (p *progressLine) Finish(build npm.Build) {
 	p.mutex.Lock()
-	delete(p.running, build.Version)
+	delete(p.running, build)
 	p.mutex.Unlock()
 	p.clear()
 }

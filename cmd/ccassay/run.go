@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
+	"syscall"
 
 	"ccassay/internal/parallel"
 	"ccassay/internal/release"
@@ -49,6 +51,9 @@ func run(ctx context.Context, p process) int {
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(failure, syscall.EPIPE) {
+		return int(exitError) // the reader of the output has left, as head does, and needs no message
 	}
 	if _, ok := errors.AsType[usageError](err); ok || !a.started || errors.Is(err, release.ErrArgument) {
 		// cobra sets its suggestions on lines of their own.

@@ -33,7 +33,10 @@ break. To read the recipe from a release itself, use drift.`,
 				if err != nil {
 					return err
 				}
-				text = strings.TrimSuffix(strings.ReplaceAll(piped, "\r\n", "\n"), "\n")
+				var endsLine bool
+				if text, endsLine = strings.CutSuffix(piped, "\r\n"); !endsLine {
+					text = strings.TrimSuffix(piped, "\n")
+				}
 			}
 			return reports.Write(a.output(), suffix.Known().Compute(version, text), reports.Suffix)
 		},

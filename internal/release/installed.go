@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/elfscan"
 	"ccassay/internal/npm"
+	"ccassay/internal/program"
 )
 
 // Install is a copy of Claude Code on this machine.
@@ -37,6 +39,10 @@ func Installs(getenv func(string) string) []Install {
 		slices.SortStableFunc(matches, func(a, b string) int { return npm.CompareVersions(versionIn(b), versionIn(a)) })
 		for _, match := range matches {
 			path, err := locate(filepath.Join(folder, match))
+			if errors.Is(err, npm.ErrWrapper) {
+				// It is still the install that claude would start, and opening it says what is missing.
+				path, err = filepath.EvalSymlinks(filepath.Join(folder, match))
+			}
 			if err == nil && !slices.ContainsFunc(installs, func(known Install) bool { return known.Path == path }) {
 				installs = append(installs, Install{Method: method, Path: path})
 			}
@@ -74,12 +80,16 @@ func versionIn(path string) string {
 	return ""
 }
 
-// openInstalled passes over launchers that are shell scripts, but says so,
-// since what such a script starts cannot be known without running it.
+// openInstalled passes over launchers, but says so, since what one starts
+// cannot be known without running it.
 func (l *Library) openInstalled() (*Release, error) {
 	for _, install := range Installs(l.Getenv) {
 		r, err := Open(install.Path)
-		if errors.Is(err, errUnrecognised) {
+		if err == nil && r.Layout == program.Script && r.Version == "" {
+			err = errors.Join(errUnrecognised, r.Close())
+		}
+		// A version manager's launcher can be an executable.
+		if errors.Is(err, errUnrecognised) || errors.Is(err, elfscan.ErrNoPayload) {
 			l.Note(install.Path + " is only a launcher; looking further")
 			continue
 		}

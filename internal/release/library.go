@@ -41,8 +41,8 @@ func (l *Library) Use(ctx context.Context, reference Reference, work func(*Relea
 		return err
 	}
 	err = parallel.Guard(func() error { return work(r) })
-	if errors.Is(err, parallel.ErrFileChanged) {
-		err = fmt.Errorf("%s: %w", reference, err)
+	if errors.Is(err, parallel.ErrFileChanged) || r.file.Shrunk() {
+		err = fmt.Errorf("%s: %w", reference, parallel.ErrFileChanged)
 	}
 	return errors.Join(err, r.Close())
 }

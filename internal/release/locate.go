@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 func locate(path string) (string, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return "", errors.Unwrap(err)
+		return "", cmp.Or(errors.Unwrap(err), err)
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return locateInPackage(path)

@@ -42,6 +42,11 @@ func checkWhole(source []byte) error {
 	if len(code) < len(source) && bytes.HasSuffix(code, []byte(");")) {
 		return nil
 	}
+	// A cut between two statements leaves sound JavaScript.
+	isPublished := bytes.Contains(source[:min(len(source), headerLength)], []byte("(c) Anthropic PBC"))
+	if isPublished && len(code) == len(source) {
+		return errors.New("truncated JavaScript: a published cli.js ends with a line break, and this one does not")
+	}
 	if _, err := jsindex.New(source); err != nil {
 		return fmt.Errorf("truncated or damaged JavaScript: %w", err)
 	}
