@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -77,8 +78,9 @@ func readRequestFile(name string) (Input, error) {
 }
 
 func parseRequest(body []byte) (Input, error) {
-	if !json.Valid(body) {
-		return Input{}, errors.New("the request body is not valid JSON")
+	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(json.RawMessage))); ok {
+		line := 1 + bytes.Count(body[:max(fault.Offset-1, 0)], []byte("\n"))
+		return Input{}, fmt.Errorf("the request body is not valid JSON: line %d: %w", line, fault)
 	}
 	messages := gjson.GetBytes(body, "messages")
 	if !messages.IsArray() {
