@@ -87,17 +87,21 @@ func (in *Inspection) HeaderFields() ([]HeaderField, error) {
 	if err != nil || !header.template.Found() {
 		return nil, err
 	}
-	return fieldsOf(header.template, header.template.Guards(), true), nil
+	common := map[jsnav.Guard]bool{}
+	for _, guard := range header.template.Guards() {
+		common[guard] = true
+	}
+	return fieldsOf(header.template, common, true), nil
 }
 
 // fieldsOf reads the fields in a literal's text and, for the header's own template, behind its slots.
-func fieldsOf(literal jsnav.Node, common []jsnav.Guard, followSlots bool) []HeaderField {
+func fieldsOf(literal jsnav.Node, common map[jsnav.Guard]bool, followSlots bool) []HeaderField {
 	m := literal.Module
 	texts, slots := []jsindex.Range{literal.Range}, []jsindex.Range(nil)
 	if whole, _ := m.LiteralAt(literal.Start); whole.Kind == jsindex.Template {
 		texts, slots = m.TemplateParts(whole)
 	}
-	own := slices.DeleteFunc(literal.Guards(), func(g jsnav.Guard) bool { return slices.Contains(common, g) })
+	own := slices.DeleteFunc(literal.Guards(), func(g jsnav.Guard) bool { return common[g] })
 	var fields []HeaderField
 	for i, text := range texts {
 		for _, name := range fieldNames(string(m.Text(text))) {

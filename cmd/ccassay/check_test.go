@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"ccassay/internal/buntest"
 )
 
 const faultyScript = "../../testdata/checks/affected.js"
@@ -35,6 +37,17 @@ func TestCheckExitCodes(t *testing.T) {
 	assertContains(t, s.expect(0, "check", "--baseline", faultyScript, mended).stdout, "Nothing got worse", "affected before, now clear")
 	assertContains(t, s.expect(3, "check", "--baseline", mended, faultyScript).stdout, "Something got worse")
 	s.expect(4, "check", "--baseline", obscure, obscure)
+}
+
+func TestCodeNestedPastTheLimitIsUnknown(t *testing.T) {
+	const depth = 1_000_000
+	source, err := os.ReadFile(faultyScript)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source = append(source, strings.Repeat("(", depth)+strings.Repeat(")", depth)+";\n"...)
+	output := newSession(t).expect(4, "check", buntest.Source("9.0.0", string(source)).Write(t)).stdout
+	assertContains(t, output, "nested deeper than the limit", "0 affected, 0 clear, 5 unknown")
 }
 
 func TestCheckFormats(t *testing.T) {

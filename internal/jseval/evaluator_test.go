@@ -62,7 +62,7 @@ func TestEvaluate(t *testing.T) {
 }
 
 func TestHugeCodeIsUnknown(t *testing.T) {
-	for _, code := range []string{strings.Repeat("(", 50_000) + "1" + strings.Repeat(")", 50_000), "1" + strings.Repeat("+1", maxCode)} {
+	for _, code := range []string{strings.Repeat("!", 50_000) + "1", "1" + strings.Repeat("+1", maxCode)} {
 		if got := spell(New().Evaluate(asked("ask(" + code + ")"))); got != "?" {
 			t.Errorf("got %s", got)
 		}

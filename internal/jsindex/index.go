@@ -54,7 +54,7 @@ type Bracket struct {
 func (b Bracket) Range() Range { return Range{int(b.Open), int(b.Close) + 1} }
 
 // New indexes source, which it keeps and never writes to. It fails if a literal
-// does not end or the brackets do not balance.
+// does not end, the brackets do not balance, or the code nests deeper than MaxNesting.
 func New(source []byte) (*Index, error) {
 	x := &Index{Source: source}
 	if err := x.skim(); err != nil {

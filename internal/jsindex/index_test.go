@@ -110,11 +110,16 @@ func TestBrokenSourceIsAnError(t *testing.T) {
 	}
 }
 
-func TestDeepNesting(t *testing.T) {
-	const depth = 200_000
-	x := mustIndex(t, strings.Repeat("a=>", depth)+strings.Repeat("(`${", depth)+strings.Repeat("}`)", depth))
-	if got := len(x.Functions()); got != depth {
-		t.Errorf("found %d functions, want %d", got, depth)
+func TestNestingUpToTheLimitIsRead(t *testing.T) {
+	for open, closing := range map[string]string{"(": ")", "`${": "}`", "a=>": "", "()=>{": "}"} {
+		nested := func(depth int) string { return strings.Repeat(open, depth) + "1" + strings.Repeat(closing, depth) }
+		x := mustIndex(t, nested(MaxNesting)+";"+nested(MaxNesting))
+		if got, want := len(x.Functions()), 2*MaxNesting*strings.Count(open, "=>"); got != want {
+			t.Errorf("%s: found %d functions, want %d", open, got, want)
+		}
+		if _, err := New([]byte("a=>1;" + nested(MaxNesting+1))); err == nil || !strings.Contains(err.Error(), "nested deeper than the limit") {
+			t.Errorf("%s: past the limit, got %v", open, err)
+		}
 	}
 }
 

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 const byteOrderMark = "\xEF\xBB\xBF"
+
+// MaxNesting bounds the walks from an offset out to the top level, which callers make for every name.
+const MaxNesting = 1000
 
 // stops marks the only bytes that the skimmer looks at.
 var stops = [256]bool{'"': true, '\'': true, '`': true, '/': true, '>': true, '(': true, ')': true, '[': true, ']': true, '{': true, '}': true}
@@ -17,6 +21,7 @@ type skimmer struct {
 	*Index
 	// open indexes Brackets, and closed is the pair that was closed last.
 	open, closed int32
+	depth        int
 	// templates indexes the literals that have not ended yet.
 	templates []int
 }
@@ -66,13 +71,33 @@ func (x *Index) skim() error {
 		if next < 0 {
 			return fmt.Errorf("the %c at offset %d has no partner", source[at], at)
 		}
+		if s.depth > MaxNesting {
+			return tooDeep(at)
+		}
 		at = next
 	}
 	if s.open >= 0 {
 		at := x.Brackets[s.open].Open
 		return fmt.Errorf("the %c at offset %d is never closed", source[at], at)
 	}
+	return x.limitArrowChains()
+}
+
+// limitArrowChains refuses a=>b=>c=>…, which nests functions without any bracket.
+func (x *Index) limitArrowChains() error {
+	for i := 0; i+MaxNesting < len(x.arrows); {
+		first, last := x.arrows[i], x.arrows[i+MaxNesting]
+		separator := bytes.LastIndexAny(x.Source[first:last], ",;\n")
+		if separator < 0 {
+			return tooDeep(int(last))
+		}
+		i, _ = slices.BinarySearch(x.arrows, first+int32(separator))
+	}
 	return nil
+}
+
+func tooDeep(at int) error {
+	return fmt.Errorf("the code at offset %d is nested deeper than the limit of %d", at, MaxNesting)
 }
 
 // preamble skips a byte order mark and a #! line, as one comment.
@@ -91,6 +116,7 @@ func (s *skimmer) preamble() int {
 func (s *skimmer) push(at int) {
 	s.Brackets = append(s.Brackets, Bracket{Open: int32(at), Close: math.MaxInt32, Parent: s.open})
 	s.open = int32(len(s.Brackets) - 1)
+	s.depth++
 }
 
 // pop returns where to go on, or -1 if the bracket at at closes nothing.
@@ -101,6 +127,7 @@ func (s *skimmer) pop(at int) int {
 	pair := &s.Brackets[s.open]
 	pair.Close = int32(at)
 	s.open, s.closed = pair.Parent, s.open
+	s.depth--
 	// In ASCII a closing bracket comes one or two after its opening one.
 	opener, closer := s.Source[pair.Open], s.Source[at]
 	if closer-opener-1 < 2 {

@@ -16,6 +16,8 @@ type blockReader struct {
 	initialisers []jsindex.Range
 	// assignments are applied last, since a var can be declared after them.
 	assignments []binding
+	// lastValue is the right-hand side of the latest assignment.
+	lastValue jsindex.Range
 	// names is reused by each import and export.
 	names [][2]jsindex.Token
 }
@@ -204,7 +206,12 @@ func (r *blockReader) destructuring(group jsindex.Token) {
 func (r *blockReader) assignment(word jsindex.Token) {
 	switch next := r.Next(word.End); next.Text {
 	case "=":
-		r.assignments = append(r.assignments, binding{name: word.Text, at: int32(word.Start), value: r.expressionAt(next.End).Range})
+		if word.Start == r.lastValue.Start && !r.lastValue.Empty() { // the values of a = b = c end together, and are read once
+			r.lastValue.Start = min(r.Next(next.End).Start, r.lastValue.End)
+		} else {
+			r.lastValue = r.expressionAt(next.End).Range
+		}
+		r.assignments = append(r.assignments, binding{name: word.Text, at: int32(word.Start), value: r.lastValue})
 	case "(":
 		target := r.Next(next.End)
 		if comma := r.Next(target.End); target.Kind == jsindex.Word && comma.Text == "," {

@@ -39,6 +39,7 @@ var textCases = []struct {
 	{"top", []string{`function f(){ask(a)}var a="top"`}},
 	{"lazy", []string{`(function(){var a,i=once(()=>{dep();let b="own";b="x",a="lazy"}),b="no";ask(a)})`}},
 	{"no", []string{`var i=once(()=>{let b;b="own"}),b="no";ask(b)`}},
+	{"chained", []string{`var a,b,c,i=once(()=>{c=b=a="chained",d="no"});ask(a)`}},
 	{"inner", []string{`var a="top";function f(){let a="inner";{ask(a)}}`}},
 	{"top", []string{`var a="top";function f(){{let a="inner"}for(let a of b)if(c)d;else e;try{}catch(a){}ask(a)}`}},
 	{"hoisted", []string{`var a="top";function f(){if(x){var a="hoisted"}ask(a)}`}},

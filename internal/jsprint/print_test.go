@@ -130,7 +130,7 @@ func TestHazardsKeepTheirMeaning(t *testing.T) {
 }
 
 func TestDeepNestingGivesLinearOutput(t *testing.T) {
-	const depth = 100_000
+	const depth = jsindex.MaxNesting
 	for _, pair := range [][2]string{{"{", "}"}, {"f(", ")"}, {"[", "]"}, {"a?", ":b"}, {"if(a)", ""}} {
 		source := strings.Repeat(pair[0], depth) + "c" + strings.Repeat(pair[1], depth)
 		laidOut := printed(t, source)
