@@ -19,6 +19,9 @@ var le = binary.LittleEndian
 
 const trailerSize = 16
 
+// MaxModules is the most records that a module table may have.
+const MaxModules = 200_000
+
 // Bundle is a parsed payload. Its slices point into the bytes that were parsed.
 type Bundle struct {
 	// Start is where the payload begins in those bytes.
@@ -52,17 +55,28 @@ var layouts = [...]layout{{32, 52, 6}, {32, 36, 4}, {24, 36, 4}, {24, 28, 3}, {2
 // bytes before it; any other payload must start at the first byte.
 func Parse(payload []byte, overlay bool) (*Bundle, error) {
 	var found *Bundle
+	var fitting layout
 	for _, candidate := range layouts {
 		bundle := candidate.read(payload, overlay)
 		if bundle != nil && found != nil {
 			return nil, fmt.Errorf("%w: its module table fits more than one layout", ErrDamaged)
 		}
 		if bundle != nil {
-			found = bundle
+			found, fitting = bundle, candidate
 		}
 	}
 	if found == nil {
 		return nil, fmt.Errorf("%w: its footer and module table fit no known layout", ErrDamaged)
+	}
+	table, shared := found.table.slice(found.data), new(inflater)
+	count := len(table) / fitting.record
+	if count > MaxModules {
+		return nil, fmt.Errorf("its %d modules are over the limit of %d", count, MaxModules)
+	}
+	found.Modules = make([]Module, count)
+	for i := range found.Modules {
+		found.Modules[i] = fitting.module(table[i*fitting.record:], found.data)
+		found.Modules[i].inflater = shared
 	}
 	return found, found.rejectOverlap()
 }
@@ -95,12 +109,6 @@ func (l layout) read(payload []byte, overlay bool) *Bundle {
 		if !l.validRecord(table[i*l.record:], bundle.data) {
 			return nil
 		}
-	}
-	bundle.Modules = make([]Module, count)
-	shared := new(inflater)
-	for i := range bundle.Modules {
-		bundle.Modules[i] = l.module(table[i*l.record:], bundle.data)
-		bundle.Modules[i].inflater = shared
 	}
 	return bundle
 }

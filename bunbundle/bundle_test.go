@@ -81,6 +81,22 @@ func TestDamagedPayloads(t *testing.T) {
 	}
 }
 
+func TestTooManyModulesAreRefusedBeforeTheyAreRead(t *testing.T) {
+	payload := buntest.Executable{Modules: make([]buntest.Module, MaxModules+1)}.Payload()
+	buntest.AssertFrugal(t, len(payload), 0, func() {
+		if _, err := Parse(payload, false); fmt.Sprint(err) != "its 200001 modules are over the limit of 200000" {
+			t.Error(err)
+		}
+	})
+}
+
+func TestLargeAssetWithinTheLimit(t *testing.T) {
+	module := parseModules(t, buntest.Module{Kind: buntest.File, Contents: buntest.Bomb(smallAssetSize + 1)})[0]
+	if content, err := module.Decode(); len(content) != smallAssetSize+1 {
+		t.Error(len(content), err)
+	}
+}
+
 func TestBadZstdAssets(t *testing.T) {
 	claimsATerabyte := zstdMagic + "\xc0\x38" + string(le.AppendUint64(nil, 1<<40)) + "\x01\x00\x00"
 	for contents, want := range map[string]string{
