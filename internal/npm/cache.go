@@ -29,6 +29,9 @@ type Cache struct {
 	Folder string
 	Limit  int64
 
+	// homeless is why there is no folder. Only a command that needs the cache fails for it.
+	homeless error
+
 	mutex sync.Mutex
 	// onLoan counts the users of each file, which eviction must leave alone.
 	onLoan map[Build]int
@@ -51,7 +54,8 @@ func NewCache(flag string, getenv func(string) string) (*Cache, error) {
 	folder := cmp.Or(flag, getenv("CCASSAY_CACHE_DIR"))
 	if folder == "" {
 		if folder, err = os.UserCacheDir(); err != nil {
-			return nil, fmt.Errorf("%w; pass --cache-dir", err)
+			// Nothing can be found or made below the null device.
+			return &Cache{Folder: os.DevNull, homeless: fmt.Errorf("%w; pass --cache-dir", err)}, nil
 		}
 		folder = filepath.Join(folder, "ccassay")
 	}
@@ -74,7 +78,7 @@ func (c *Cache) has(build Build) bool {
 // partial writes a file under a temporary name, and leaves nothing on failure.
 func (c *Cache) partial(write func(*os.File) error) (string, error) {
 	if err := os.MkdirAll(c.releases(), 0o755); err != nil {
-		return "", err
+		return "", cmp.Or(c.homeless, err)
 	}
 	file, err := os.CreateTemp(c.releases(), partialPrefix)
 	if err != nil {
@@ -117,7 +121,7 @@ func (c *Cache) touch(build Build) { _ = os.Chtimes(c.path(build), time.Time{}, 
 func (c *Cache) files() ([]fs.FileInfo, error) {
 	listing, err := os.ReadDir(c.releases())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, cmp.Or(c.homeless, err)
 	}
 	var files []fs.FileInfo
 	for _, item := range listing {

@@ -72,6 +72,19 @@ func TestCacheSettings(t *testing.T) {
 	}
 }
 
+func TestMissingHomeFailsOnlyWhatNeedsTheCache(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
+		t.Setenv(name, "")
+	}
+	s := newStore(scripts(t, "1.0.0").URL, "")
+	var err error
+	if s.Cache, err = NewCache("", noEnvironment); err != nil {
+		t.Fatal(err)
+	}
+	_, err = read(t, s, "1.0.0")
+	assertFails(t, err, "pass --cache-dir")
+}
+
 func TestDamagedListOfVersionsIsFetchedAgain(t *testing.T) {
 	s := newStore(scripts(t, "1.0.0", "1.0.1", "1.0.2").URL, t.TempDir())
 	buntest.WriteFile(t, s.Cache.releases(), filepath.Base(s.Cache.catalogPath(Script)), []byte("1.0.2\n1.0.0\n\x00\x00\x00\n1.0.2"))
