@@ -78,10 +78,26 @@ func (h Heading) markdown(w *markdownWriter) {
 }
 
 func (p Paragraph) markdown(w *markdownWriter) {
+	var line strings.Builder
 	for _, span := range p {
-		w.put(span.markdown())
+		line.WriteString(span.markdown())
 	}
-	w.put("\n")
+	w.put(escapeListMark(line.String()), "\n")
+}
+
+// escapeListMark keeps a line that starts with "-", "+" or "1." from becoming a list or a rule.
+func escapeListMark(line string) string {
+	line = strings.TrimLeft(line, " ")
+	mark, at := "-+", len(line)-len(strings.TrimLeft(line, "0123456789"))
+	if at > 0 {
+		if mark = ".)"; at+1 < len(line) && line[at+1] != ' ' {
+			return line // a version or a decimal
+		}
+	}
+	if at == len(line) || strings.IndexByte(mark, line[at]) < 0 {
+		return line
+	}
+	return line[:at] + `\` + line[at:]
 }
 
 func (b Bullets) markdown(w *markdownWriter) {

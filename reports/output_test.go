@@ -40,6 +40,16 @@ func TestHostileTextStaysText(t *testing.T) {
 	}
 }
 
+func TestTextThatStartsLikeAListStaysText(t *testing.T) {
+	for text, want := range map[string]string{
+		"- a": `\- a`, "---": `\---`, "    + a": `\+ a`, "10. a": `10\. a`, "1) a": `1\) a`, "2.1.84 - a": "2.1.84 - a", "12": "12",
+	} {
+		if got := rendered(t, Markdown, 80, Changes{{Say(text)}}); got != "- "+want+"\n" {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+}
+
 func TestJSONKeepsTextAndEscapesControls(t *testing.T) {
 	type result struct {
 		Schema int    `json:"schema,omitempty"`
