@@ -58,9 +58,6 @@ type Timing struct {
 	Own time.Duration `json:"own_ns"`
 }
 
-// OwnShare returns Own as a fraction of Total.
-func (t Timing) OwnShare() float64 { return float64(t.Own) / float64(t.Total) }
-
 // Run plays a conversation with a release, resumes it, and judges the requests.
 // A release that crashes, hangs or misbehaves gives unknown findings, not an error.
 func (p *Prober) Run(ctx context.Context, target Target, options Options) (Result, error) {

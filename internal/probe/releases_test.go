@@ -43,9 +43,10 @@ func TestRealReleases(t *testing.T) {
 		{[]string{"2.1.97"}, "clear clear - clear", []string{`fresh="2.1.97.86f"`, fromPrompt, predicted}},
 		{[]string{"2.1.110", "2.1.112"}, allClear, []string{predicted, "saved_rows=1", "cch_replaced=false", `cache_ttl_fresh=["5m"]`}},
 		{[]string{"2.1.110@linux-x64", "2.1.113"}, allClear, []string{fromPrompt, predicted, "cch_replaced=true", "cch_in_text_altered=false"}},
+		{[]string{"2.1.137"}, allClear, []string{fromPrompt, predicted}},
 		// These resume on the default model without its 1M context, which the tools and the system prompt name.
-		{[]string{"2.1.150", "2.1.200", "2.1.250"}, "clear affected clear clear", []string{predicted, `changed=["tools","system"]`, "(1M context)"}},
-		{[]string{"2.1.300", "2.1.337", "2.1.339", "2.1.357", "2.1.358"}, allClear, []string{fromPrompt, predicted, "cch_replaced=null", "cch_in_text_altered=null"}},
+		{[]string{"2.1.150", "2.1.200", "2.1.250", "2.1.263"}, "clear affected clear clear", []string{predicted, `changed=["tools","system"]`, "(1M context)"}},
+		{[]string{"2.1.283", "2.1.300", "2.1.337", "2.1.339", "2.1.357", "2.1.358"}, allClear, []string{fromPrompt, predicted, "cch_replaced=null", "cch_in_text_altered=null"}},
 	} {
 		for _, release := range test.releases {
 			t.Run(release, func(t *testing.T) {
@@ -93,7 +94,7 @@ func BenchmarkProbe(b *testing.B) {
 				sum.Total += result.Timing.Total
 				sum.Own += result.Timing.Own
 			}
-			b.ReportMetric(100*sum.OwnShare(), "own-%")
+			b.ReportMetric(100*float64(sum.Own)/float64(sum.Total), "own-%")
 			b.ReportMetric(float64(sum.Own/time.Duration(b.N)), "own-ns/op")
 		})
 	}

@@ -24,7 +24,7 @@ const (
 
 var (
 	errUTF16  = errors.New("the file is UTF-16, which Claude Code cannot resume; save it as UTF-8")
-	errBareCR = errors.New("its lines end in CR alone, which Claude Code cannot resume; save it with LF line ends")
+	errBareCR = errors.New("its lines end in CR alone; save it with LF line ends")
 )
 
 // source is the first size bytes of a file.
