@@ -2,9 +2,6 @@ package finders
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	"ccassay/internal/jsnav"
@@ -49,15 +46,7 @@ func CheckIDs() []string {
 
 // SelectChecks returns the checks with those IDs, in the usual order, and all of them for none.
 func SelectChecks(ids ...string) ([]Check, error) {
-	wanted := map[string]bool{}
-	for _, id := range ids {
-		canonical := strings.ToLower(strings.TrimSpace(id))
-		if !slices.Contains(CheckIDs(), canonical) {
-			return nil, fmt.Errorf("there is no check %q; choose from %s", id, strings.Join(CheckIDs(), ", "))
-		}
-		wanted[canonical] = true
-	}
-	return slices.DeleteFunc(Checks(), func(c Check) bool { return len(ids) > 0 && !wanted[c.ID] }), nil
+	return selectNamed("check", Checks(), CheckIDs(), ids)
 }
 
 // Inspection reads one program for the checks, and keeps what several of them need.

@@ -1,8 +1,6 @@
 package finders
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"ccassay/internal/jsnav"
@@ -67,15 +65,7 @@ func KindNames() []string {
 
 // SelectKinds returns the kinds with those names, in the usual order, and all of them for none.
 func SelectKinds(names ...string) ([]Kind, error) {
-	wanted := map[string]bool{}
-	for _, name := range names {
-		canonical := strings.ToLower(strings.TrimSpace(name))
-		if !slices.Contains(KindNames(), canonical) {
-			return nil, fmt.Errorf("there is no kind %q; choose from %s", name, strings.Join(KindNames(), ", "))
-		}
-		wanted[canonical] = true
-	}
-	return slices.DeleteFunc(Kinds(), func(k Kind) bool { return len(names) > 0 && !wanted[k.Name] }), nil
+	return selectNamed("kind", Kinds(), KindNames(), names)
 }
 
 // spelledKind is a kind whose rule is the same for a literal in source and a string in a table.

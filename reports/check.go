@@ -14,25 +14,25 @@ import (
 // Check lays out one release in full, and several as a table.
 func Check(result assay.CheckResult) Document {
 	if len(result.Checked) != 1 {
-		return slices.Concat(VerdictTable(result.CheckResult), unknownReasons(result.CheckResult), probeNotes(result), checkSummary(result.CheckResult))
+		return slices.Concat(verdictTable(result.CheckResult), unknownReasons(result.CheckResult), probeNotes(result), checkSummary(result.CheckResult))
 	}
 	examined := result.Examined[len(result.Examined)-1]
 	document := Document{Heading{Level: 1, Text: examined.Release.Label}}
 	if result.Baseline != nil {
-		document = append(document, VerdictTable(result.CheckResult)...)
+		document = append(document, verdictTable(result.CheckResult)...)
 	}
 	return slices.Concat(document, examinedDetails(examined), probeNotes(result), checkSummary(result.CheckResult))
 }
 
 // CheckBare is the table for a spreadsheet: each cell is one of the three verdicts.
 func CheckBare(result assay.CheckResult) Document {
-	return verdictTable(result.CheckResult, func(f program.Finding) Span { return verdictSpan(f.Verdict) })
+	return verdictGrid(result.CheckResult, func(f program.Finding) Span { return verdictSpan(f.Verdict) })
 }
 
-// VerdictTable has a row for each release, the baseline first, and a column for each check.
-func VerdictTable(result history.CheckResult) Document { return verdictTable(result, verdictAndMethod) }
+// verdictTable has a row for each release, the baseline first, and a column for each check.
+func verdictTable(result history.CheckResult) Document { return verdictGrid(result, verdictAndMethod) }
 
-func verdictTable(result history.CheckResult, spell func(program.Finding) Span) Document {
+func verdictGrid(result history.CheckResult, spell func(program.Finding) Span) Document {
 	rows := result.Checked
 	if baseline := result.Baseline; baseline != nil {
 		first := history.Checked{Release: baseline.Release, Findings: baseline.Findings}
@@ -66,8 +66,8 @@ func withMethod(text string, method program.Method) string {
 	return text
 }
 
-// CheckDetails lays out a release's findings and header, with facts and evidence.
-func CheckDetails(checked history.Checked) Document {
+// checkDetails lays out a release's findings and header, with facts and evidence.
+func checkDetails(checked history.Checked) Document {
 	var document Document
 	for _, finding := range checked.Findings {
 		document = append(document, findingBlocks(finding)...)

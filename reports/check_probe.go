@@ -8,9 +8,9 @@ import (
 	"ccassay/internal/program"
 )
 
-// examinedDetails is CheckDetails, followed by what a probe saw besides.
+// examinedDetails is checkDetails, followed by what a probe saw besides.
 func examinedDetails(examined assay.Examined) Document {
-	document := CheckDetails(examined.Checked)
+	document := checkDetails(examined.Checked)
 	if examined.Probe == nil || len(examined.Probe.Facts) == 0 {
 		return document
 	}

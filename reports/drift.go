@@ -9,14 +9,9 @@ import (
 	"ccassay/internal/program"
 )
 
-// Drift lays out a prediction under its release's name.
+// Drift lays out both headers, why they differ, the recipe and the evidence.
 func Drift(result drift.Result) Document {
-	return append(Document{Heading{Level: 1, Text: result.Releases[0].Label}}, DriftDetails(result)...)
-}
-
-// DriftDetails lays out both headers, why they differ, the recipe and the evidence.
-func DriftDetails(result drift.Result) Document {
-	var document Document
+	document := Document{Heading{Level: 1, Text: result.Releases[0].Label}}
 	var headers []string
 	table := Table{Header: []string{"conversation", "cc_version", "picked", "hashed", "which starts"}}
 	for _, conversation := range result.Conversations {

@@ -15,11 +15,8 @@ func verdictSpan(verdict program.Verdict) Span {
 
 // findingBlocks lays out one finding in full: verdict, facts and evidence.
 func findingBlocks(finding program.Finding) Document {
-	headline := Paragraph{{Text: finding.Check, Style: Strong}, Say(": "), verdictSpan(finding.Verdict)}
-	if finding.Method == program.Observed {
-		headline = append(headline, Say(" (observed)"))
-	}
-	document := Document{append(headline, Say(". "+finding.Reason))}
+	headline := Paragraph{{Text: finding.Check, Style: Strong}, Say(": "), verdictSpan(finding.Verdict), Say(withMethod("", finding.Method) + ". " + finding.Reason)}
+	document := Document{headline}
 	return append(append(document, factBlocks(finding.Facts)...), evidenceBlocks(finding.Evidence)...)
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/dustin/go-humanize"
 
@@ -16,37 +15,9 @@ import (
 	"ccassay/internal/program"
 )
 
-// IssueLimit is the most characters that the body of a GitHub issue can have.
-const IssueLimit = 65536
-
 // Report lays out a whole report.
 func Report(report assay.Report) Document {
 	return reportLayout{Report: report, detailed: len(report.Parts)}.document()
-}
-
-// IssueReport lays out as much of a report as fits an issue in Markdown. It
-// leaves out evidence first, and then the releases in which no verdict changed.
-func IssueReport(report assay.Report) (document Document, fits bool) {
-	for _, layout := range []reportLayout{{Report: report}, {Report: report.Boundaries(), leftOut: len(report.Parts) - len(report.Boundaries().Parts)}} {
-		for layout.detailed = 0; layout.detailed <= len(layout.Parts); layout.detailed++ {
-			longer := layout.document()
-			if markdownLength(longer) > IssueLimit {
-				break
-			}
-			document, fits = longer, true
-		}
-		if fits {
-			return document, true
-		}
-	}
-	return Report(report), false
-}
-
-// markdownLength counts as a browser's text field does.
-func markdownLength(document Document) int {
-	var out strings.Builder
-	_ = Output{Writer: &out, Format: Markdown}.Render(document) // a Builder cannot fail
-	return len(utf16.Encode([]rune(out.String()))) + strings.Count(out.String(), "\n")
 }
 
 type reportLayout struct {
@@ -72,7 +43,7 @@ func (l reportLayout) document() Document {
 	}
 	return slices.Concat(
 		l.opening(labels),
-		section("Verdicts", Document{timeline(labels, findings, VerdictTable(l.CheckResult.CheckResult))}, probeNotes(l.CheckResult)),
+		section("Verdicts", Document{timeline(labels, findings, verdictTable(l.CheckResult.CheckResult))}, probeNotes(l.CheckResult)),
 		section("Checks", l.checks()),
 		section("Markers", markerBlocks(labels, l.Comparison)),
 		section("Billing header drift", l.drift()),
@@ -153,72 +124,6 @@ func (l reportLayout) drift() Document {
 		prompt = Paragraph{Say("The predicted "), Quote("cc_version"), Say(" of the conversation below, from its first prompt.")}
 	}
 	return Document{prompt, driftTable(l.Parts), Paragraph{Say(drift.Cost)}}
-}
-
-// undetermined gives each gap once, with the releases that have it.
-func (l reportLayout) undetermined() Document {
-	var gaps []string
-	releases := map[string][]string{}
-	for _, part := range l.Parts {
-		for _, gap := range gapsOf(part, l.Comparison.Rows) {
-			if releases[gap] == nil {
-				gaps = append(gaps, gap)
-			}
-			releases[gap] = append(releases[gap], part.Release.Label)
-		}
-	}
-	var list Bullets
-	for _, gap := range gaps {
-		labels := releases[gap]
-		where := strings.Join(labels, ", ")
-		if len(labels) > 4 {
-			where = fmt.Sprintf("%d releases, %s to %s", len(labels), labels[0], labels[len(labels)-1])
-		}
-		list = append(list, Paragraph{{Text: where, Style: Strong}, Say(": " + gap)})
-	}
-	if len(l.Probes) == 0 {
-		list = append(list, Paragraph{Say("What a release does when it runs, such as whether it replaces the cch placeholder. "), Quote("--probe"), Say(" observes that.")})
-	}
-	return Document{append(list, Paragraph{Say("The values that remote gates have for any account, and what the API does with a request.")})}
-}
-
-func gapsOf(part assay.ReleaseReport, markers []history.MarkerRow) []string {
-	var gaps, facts, uncounted []string
-	unknown := func(prefix string, list program.Facts) {
-		for _, fact := range list {
-			if !fact.Known() {
-				facts = append(facts, prefix+strings.ReplaceAll(fact.Name, "_", " "))
-			}
-		}
-	}
-	for _, finding := range part.Findings {
-		if finding.Verdict == program.Unknown {
-			gaps = append(gaps, finding.Check+". "+finding.Reason)
-		} else {
-			unknown(finding.Check+" ", finding.Facts)
-		}
-	}
-	if part.Drift.Drifts == nil {
-		gaps = append(gaps, "whether the suffix drifts. "+part.Drift.Reason)
-	}
-	if part.Header != nil {
-		unknown("header ", part.Header.Facts)
-	}
-	if part.Probe != nil {
-		unknown("observed ", part.Probe.Facts)
-	}
-	if facts != nil {
-		gaps = append(gaps, "these facts: "+strings.Join(facts, ", ")+".")
-	}
-	for i, count := range part.Counted.Counts {
-		if count.Number == nil {
-			uncounted = append(uncounted, markers[i].Text)
-		}
-	}
-	if uncounted != nil {
-		gaps = append(gaps, "the counts of "+strings.Join(uncounted, ", ")+".")
-	}
-	return gaps
 }
 
 func artefactTable(artefacts []assay.Artefact) Table {

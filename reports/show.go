@@ -109,7 +109,7 @@ func ShowDiff(diff history.ShownDiff) Document {
 			verdict = Span{Text: "The code changed.", Style: Bad}
 		}
 	}
-	document := Document{Bullets{searchSummary(before, diff.Searches[0]), searchSummary(after, diff.Searches[1])}, Paragraph{verdict}}
+	document := Document{slices.Concat(searchSummary(before, diff.Searches[0]), Paragraph{Say(" ")}, searchSummary(after, diff.Searches[1])), Paragraph{verdict}}
 	for _, change := range diff.Places {
 		document = append(document, placeChangeBlocks("", change, before, after)...)
 	}

@@ -2,12 +2,11 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/history"
 	"ccassay/internal/probe"
-	"ccassay/internal/program"
 	"ccassay/internal/release"
 	"ccassay/reports"
 )
@@ -54,23 +53,10 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 			if err := reports.Write(a.output(), result, reports.Probe); err != nil {
 				return err
 			}
-			return probeExit(result)
+			return outcomeExit(history.OutcomeOf(result.Findings))
 		},
 	}
 	command.Flags().StringVar(&options.Keep, "keep", "", "save the requests and the transcript in a new or empty `folder`")
 	command.Flags().DurationVar(&options.Deadline, "deadline", probe.DefaultDeadline, "longest `time` that each of the two runs may take")
 	return proseFormats(command)
-}
-
-func probeExit(result probe.Result) error {
-	found := func(verdict program.Verdict) bool {
-		return slices.ContainsFunc(result.Findings, func(f program.Finding) bool { return f.Verdict == verdict })
-	}
-	switch {
-	case found(program.Affected):
-		return exitAffected
-	case found(program.Unknown):
-		return exitInconclusive
-	}
-	return nil
 }

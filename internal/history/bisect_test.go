@@ -48,11 +48,11 @@ func bisectOver(t *testing.T, all bool, lines ...string) Bisection {
 }
 
 func summary(result Bisection) string {
-	text := string(result.Outcome)
+	parts := []string{string(result.Outcome)}
 	for _, change := range result.Changes {
-		text += fmt.Sprintf(" %s-%s", change.Before, change.After)
+		parts = append(parts, change.Before+"-"+change.After)
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 func TestBisectionFindsEveryPositionInLogarithmicSteps(t *testing.T) {

@@ -101,11 +101,7 @@ func Judge(releases []Checked, baseline *Checked) CheckResult {
 		}
 	}
 	if baseline == nil {
-		if hasVerdict(result.Findings, program.Affected) {
-			result.Outcome = OutcomeAffected
-		} else if hasVerdict(result.Findings, program.Unknown) {
-			result.Outcome = OutcomeInconclusive
-		}
+		result.Outcome = OutcomeOf(result.Findings)
 		return result
 	}
 	result.Baseline = &Baseline{Release: baseline.Release, Findings: baseline.Findings}
@@ -121,8 +117,18 @@ func Judge(releases []Checked, baseline *Checked) CheckResult {
 	return result
 }
 
-func hasVerdict(findings []program.Finding, verdict program.Verdict) bool {
-	return slices.ContainsFunc(findings, func(f program.Finding) bool { return f.Verdict == verdict })
+// OutcomeOf sums up findings that have no baseline.
+func OutcomeOf(findings []program.Finding) Outcome {
+	outcome := OutcomeFine
+	for _, finding := range findings {
+		switch finding.Verdict {
+		case program.Affected:
+			return OutcomeAffected
+		case program.Unknown:
+			outcome = OutcomeInconclusive
+		}
+	}
+	return outcome
 }
 
 func (c Checked) changeTo(after program.Finding) VerdictChange {

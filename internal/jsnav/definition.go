@@ -194,21 +194,3 @@ func (c Call) loaded(budget *int) Node {
 	}
 	return Node{}
 }
-
-func (n Node) asFunction() (Function, bool) {
-	f, ok := n.Enclosing()
-	return f, ok && f.Range == n.Range
-}
-
-// Function returns the function that the node is or names.
-func (n Node) Function() (Function, bool) { return n.Resolve().asFunction() }
-
-// Definition returns the definition of the name that the function is declared under or assigned to.
-func (f Function) Definition() (Definition, bool) {
-	name, ok := f.Module.Index.Name(f.Shape)
-	if !ok || f.Shape.Kind == jsindex.Method {
-		return Definition{}, false
-	}
-	d, ok := f.Module.At(name.Range).Definition()
-	return d, ok && d.Value.Range == f.Range
-}

@@ -102,67 +102,6 @@ func (m *Module) split(pair jsindex.Bracket) []Node {
 // isChain reports whether the node is a name followed only by members and calls.
 func (n Node) isChain() bool { return n.Found() && n.Module.ChainStart(n.End) == n.Start }
 
-// Call is a call, or the part of a new expression after the keyword.
-type Call struct {
-	Node
-	Callee    Node
-	Arguments []Node
-}
-
-// Argument returns argument i, or the zero Node.
-func (c Call) Argument(i int) Node {
-	if i < len(c.Arguments) {
-		return c.Arguments[i]
-	}
-	return Node{}
-}
-
-// Call takes the node apart, if it is a call.
-func (n Node) Call() (Call, bool) {
-	if !n.Found() || n.Module.Source[n.End-1] != ')' || !n.isChain() {
-		return Call{}, false
-	}
-	pair, _ := n.Module.Pair(n.End - 1)
-	return n.Module.CallOf(pair)
-}
-
-// CallOf returns the call whose arguments are in pair.
-func (m *Module) CallOf(pair jsindex.Bracket) (Call, bool) {
-	if m.Source[pair.Open] != '(' || m.Next(int(pair.Close)+1).Text == "{" {
-		return Call{}, false
-	}
-	start := m.ChainStart(int(pair.Close) + 1)
-	if start >= int(pair.Open) {
-		return Call{}, false
-	}
-	last := m.Previous(int(pair.Open))
-	if last.Text == "?." {
-		last = m.Previous(last.Start)
-	}
-	return Call{Node: m.Node(start, int(pair.Close)+1), Callee: m.Node(start, last.End), Arguments: m.split(pair)}, true
-}
-
-// CallAround returns the call that has the node directly between its parentheses.
-func (n Node) CallAround() (Call, bool) {
-	if n.Found() {
-		if pair, ok := n.Module.Enclosing(n.Start); ok {
-			return n.Module.CallOf(pair)
-		}
-	}
-	return Call{}, false
-}
-
-// Called returns the call whose callee ends with the node.
-func (n Node) Called() (Call, bool) {
-	if n.Found() {
-		if next := n.Module.Next(n.End); next.Text == "(" {
-			pair, _ := n.Module.Pair(next.Start)
-			return n.Module.CallOf(pair)
-		}
-	}
-	return Call{}, false
-}
-
 // Property splits object.key.
 func (n Node) Property() (object Node, key string, ok bool) {
 	if !n.Found() || n.form == namespace {
@@ -173,54 +112,6 @@ func (n Node) Property() (object Node, key string, ok bool) {
 		return Node{}, "", false
 	}
 	return n.Module.Node(n.Start, n.Module.Previous(n.Module.Previous(last.Start).Start).End), last.Text, true
-}
-
-// Function is a function and the node that is all of it.
-type Function struct {
-	Node
-	Shape jsindex.Function
-}
-
-func (m *Module) function(f jsindex.Function) Function { return Function{m.At(f.Range()), f} }
-
-// Enclosing returns the innermost function in which the node starts.
-func (n Node) Enclosing() (Function, bool) {
-	if n.Found() {
-		if f, ok := n.Module.FunctionAt(n.Start); ok {
-			return n.Module.function(f), true
-		}
-	}
-	return Function{}, false
-}
-
-// Outer returns the function that holds f.
-func (f Function) Outer() (Function, bool) {
-	outer, ok := f.Module.Outer(f.Shape)
-	return f.Module.function(outer), ok
-}
-
-// Body returns a function's block, or an arrow's expression.
-func (f Function) Body() Node { return f.Module.Node(int(f.Shape.Body), f.End) }
-
-// Result returns the expression of a function that does nothing but return it.
-func (f Function) Result() Node {
-	m, body := f.Module, f.Body()
-	if body.first().Text != "{" {
-		return body
-	}
-	keyword := m.Next(body.Start + 1)
-	if keyword.Text != "return" {
-		return Node{}
-	}
-	result := m.expressionAt(keyword.End)
-	after := m.Next(result.End)
-	if after.Text == ";" {
-		after = m.Next(after.End)
-	}
-	if after.End != body.End {
-		return Node{}
-	}
-	return result
 }
 
 // expressionAt returns the expression that starts at the next token.
