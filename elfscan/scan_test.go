@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,7 +105,7 @@ func TestTablesThatMultiplyAllocateLittle(t *testing.T) {
 	wideSegments, wideSections := buntest.Executable{}.Around(nil), buntest.Executable{}.Around(nil)
 	le.PutUint32(wideSegments[54:], 255<<16|0xFFFF)
 	le.PutUint32(wideSections[58:], 255<<16|0xFFFF)
-	manySections := append(buntest.Executable{Container: buntest.PE}.Around(nil)[:328], make([]byte, 40<<16)...)
+	manySections := slices.Concat(buntest.Executable{Container: buntest.PE}.Around(nil)[:328], make([]byte, 40<<16))
 	le.PutUint16(manySections[70:], 0xFFFF)
 	for name, file := range map[string][]byte{"ELF segments": wideSegments, "ELF sections": wideSections, "PE sections": manySections} {
 		buntest.AssertFrugal(t, len(file), 1, func() {

@@ -23,7 +23,7 @@ func TestCacheCommand(t *testing.T) {
 		s.expect(step.code, strings.Fields("cache clean "+step.arguments)...)
 		var left []string
 		for _, row := range strings.Split(strings.TrimSpace(s.expect(0, "cache", "--format", "csv").stdout), "\n")[1:] {
-			left = append(left, row[:strings.Index(row, ",")])
+			left = append(left, strings.Split(row, ",")[0])
 		}
 		if strings.Join(left, " ") != step.left {
 			t.Errorf("cleaning %q leaves %v", step.arguments, left)

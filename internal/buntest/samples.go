@@ -15,7 +15,7 @@ func Containers() map[string]Executable {
 		"program":     {Container: ProgramFile},
 	}
 	for name, container := range map[string]Container{"macho": MachO, "pe": PE} {
-		for suffix, signed := range map[string]bool{"": false, " signed": true} {
+		for signed, suffix := range map[bool]string{false: "", true: " signed"} {
 			all[name+suffix] = Executable{Container: container, Signed: signed}
 			all[name+" u32"+suffix] = Executable{Container: container, Signed: signed, Placement: Prefix32}
 			all[name+" overlay"+suffix] = Executable{Container: container, Signed: signed, Placement: Overlay}

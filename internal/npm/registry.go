@@ -106,7 +106,7 @@ func (p Patience) attempt(ctx context.Context, method string, address *url.URL, 
 		// The hash is of the compressed bytes, so the client must not inflate them.
 		request.Header.Set("Accept-Encoding", "identity")
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // closed below; the linter loses it in the closure
 	if err != nil {
 		// The outer error repeats the address.
 		return transient{error: cmp.Or(errors.Unwrap(err), err)}

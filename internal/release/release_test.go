@@ -135,7 +135,7 @@ func TestAssetsAreTextOnlyIfTheyDecodeToIt(t *testing.T) {
 }
 
 func TestBadFileGivesOneLineWithItsNameAndTheCause(t *testing.T) {
-	sound, script := buntest.Source("1.0.0", "run();"), buntest.Script("1.0.0", "var a=1;function f(){g();}f();")
+	sound, script := buntest.Source("1.0.0", "run();"), buntest.Script("1.0.0", "run();")
 	badTable := sound.Payload()
 	badTable[len(badTable)-16-32+12]++
 	tarball := npmtest.Tarball(t, npmtest.Entry{Name: "package/cli.js", Content: script})
@@ -146,8 +146,8 @@ func TestBadFileGivesOneLineWithItsNameAndTheCause(t *testing.T) {
 		"plain":          {string(sound.Around(nil)), "no Bun program in it"},
 		"cut":            {string(sound.Bytes()[:300]), "truncated or damaged ELF"},
 		"bad table":      {string(sound.Around(badTable)), "fit no known layout"},
-		"cut in a block": {script[:strings.Index(script, "}")], "truncated"},
-		"cut at the top": {"// (c) Anthropic PBC\n" + script[:strings.Index(script, "function")], "truncated"},
+		"cut in a block": {"// Version: 1.0.0\nfunction f(){g();", "truncated"},
+		"cut at the top": {"// (c) Anthropic PBC\n// Version: 1.0.0\nvar a=1;", "truncated"},
 		"cut at a line":  {"// Version: 1.0.0\nf(`a\n", "truncated or damaged JavaScript"},
 		"cut.tgz":        {string(tarball[:len(tarball)-9]), "truncated or damaged tarball"},
 		"text.tgz":       {string(npmtest.Tarball(t, npmtest.Entry{Name: "package/claude", Content: "text"})), "not a Bun executable"},
