@@ -10,6 +10,8 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"ccassay/internal/program"
 )
 
 // Format is an output format.
@@ -64,7 +66,7 @@ func (w *textWriter) putJSON(encoded []byte) {
 			continue
 		}
 		r, size := utf8.DecodeRune(encoded[i:])
-		if steersDisplay(r) {
+		if program.SteersDisplay(r) {
 			_, _ = w.Write(encoded[start:i])
 			w.put(fmt.Sprintf(`\u%04x`, r))
 			start = i + size

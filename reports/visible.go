@@ -3,8 +3,9 @@ package reports
 import (
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"ccassay/internal/program"
 )
 
 // Visible returns text as one line that cannot steer a terminal: controls,
@@ -40,7 +41,7 @@ func appendVisible(out []byte, text string) []byte {
 			return out
 		}
 		r, size := utf8.DecodeRuneInString(text)
-		if steersDisplay(r) || size == 1 {
+		if program.SteersDisplay(r) || size == 1 {
 			quoted := strconv.QuoteToASCII(text[:size])
 			out = append(out, quoted[1:len(quoted)-1]...)
 		} else {
@@ -57,8 +58,4 @@ func printablePrefix(text string) int {
 		}
 	}
 	return len(text)
-}
-
-func steersDisplay(r rune) bool {
-	return unicode.IsControl(r) || r >= 0x061C && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
