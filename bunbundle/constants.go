@@ -51,6 +51,9 @@ func (t constantTable) walk(visit func(header uint64, elements []byte) bool) boo
 
 // arrays spells an array only as far as it can still begin with one of the prefixes.
 func (t constantTable) arrays(literals *program.StringList, prefixes [][]byte) iter.Seq[program.ConstantArray] {
+	if len(prefixes) == 0 {
+		prefixes = [][]byte{{'['}}
+	}
 	return func(yield func(program.ConstantArray) bool) {
 		var text []byte
 		index := -1

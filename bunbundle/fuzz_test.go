@@ -76,7 +76,7 @@ func FuzzImage(f *testing.F) {
 					t.Fatalf("%s %d is empty", entry.List, entry.Index)
 				}
 			}
-			for array := range tables.Arrays {
+			for array := range tables.Arrays() {
 				if array.Text[0] != '[' || array.Text[len(array.Text)-1] != ']' {
 					t.Fatalf("%q is not an array", array.Text)
 				}

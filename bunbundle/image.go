@@ -114,10 +114,9 @@ func (b *Bundle) Tables() (*program.Tables, error) {
 	}
 	return &program.Tables{
 		Format:   m.format,
-		Arrays:   constants.arrays(&spanned[0], [][]byte{{'['}}),
 		Lists:    append(spanned, packed...),
 		Complete: m.hasInlinedList(),
-		ArraysBeginning: func(prefixes ...[]byte) iter.Seq[program.ConstantArray] {
+		Arrays: func(prefixes ...[]byte) iter.Seq[program.ConstantArray] {
 			return constants.arrays(&spanned[0], prefixes)
 		},
 	}, nil

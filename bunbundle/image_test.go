@@ -2,6 +2,7 @@ package bunbundle
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -61,12 +62,25 @@ func TestSpellsConstantArraysAsJavaScript(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := map[int]string{}
-	for array := range tables.Arrays {
+	for array := range tables.Arrays() {
 		got[array.Index] = string(array.Text)
 	}
 	want := map[int]string{0: "[4,7,20]", 1: "[0.5,-2]", 2: `["a","雪 😀"]`, 3: "[null,true,-1,1.5]", 5: "[false,,undefined]", 6: "[]", 7: "[Infinity,-Infinity,NaN]"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+	for _, text := range want {
+		for end := 1; end <= len(text); end++ {
+			begun := maps.Clone(want)
+			maps.DeleteFunc(begun, func(_ int, other string) bool { return !strings.HasPrefix(other, text[:end]) })
+			clear(got)
+			for array := range tables.Arrays([]byte("[4,7,20],"), []byte(text[:end])) {
+				got[array.Index] = string(array.Text)
+			}
+			if diff := cmp.Diff(begun, got); diff != "" {
+				t.Errorf("beginning with %q: %s", text[:end], diff)
+			}
+		}
 	}
 }
 
@@ -89,7 +103,7 @@ func TestNoCorruptFieldOfAnImagePanicsOrAllocates(t *testing.T) {
 				image := slices.Clone(sound)
 				le.PutUint32(image[at:], value)
 				if tables, err := bundleOf(image).Tables(); err == nil {
-					_, _ = slices.Collect(tables.Distinct()), slices.Collect(tables.Arrays)
+					_, _ = slices.Collect(tables.Distinct()), slices.Collect(tables.Arrays())
 				}
 			}
 		})

@@ -1,7 +1,6 @@
 package finders
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,10 +49,8 @@ func isArrayTrace(trace string) bool { return trace[0] == '[' }
 func findTrace(tables *program.Tables, trace string) (evidence program.Evidence, found bool, err error) {
 	const margin = 60
 	if isArrayTrace(trace) {
-		for array := range tables.Arrays {
-			if bytes.HasPrefix(array.Text, []byte(trace)) {
-				return program.Evidence{Note: "a constant array", Location: program.Location{Module: arraysList, Offset: array.Index}, Excerpt: string(array.Text)}, true, nil
-			}
+		for array := range tables.Arrays([]byte(trace)) {
+			return program.Evidence{Note: "a constant array", Location: program.Location{Module: arraysList, Offset: array.Index}, Excerpt: string(array.Text)}, true, nil
 		}
 		return evidence, false, nil
 	}

@@ -190,8 +190,7 @@ func TestBuildsWithoutSource(t *testing.T) {
 	assertAllUnknown(t, inspectCompiled(nil, errors.New("a new format")))
 	list := program.StringList{Pool: []byte("59cf53e54c78" + headerPrefix + "skill_listing"), Spans: []program.Span{{End: 12}, {Start: 12, End: 38}, {Start: 38, End: 43}, {Start: 43, End: 51}}}
 	for array, inferred := range map[string]bool{"[4,7,20]": true, "[4,7,21]": false} {
-		arrays := slices.Values([]program.ConstantArray{{Text: []byte(array)}})
-		in := inspectCompiled(&program.Tables{Lists: []program.StringList{list}, Complete: true, Arrays: arrays}, nil)
+		in := inspectCompiled(&program.Tables{Lists: []program.StringList{list}, Complete: true, Arrays: arraysOf(array)}, nil)
 		if facts := spellFacts(assertAllUnknown(t, in)[1].Facts); !strings.HasPrefix(facts, "strings_found=[]") {
 			t.Errorf("a match across two strings: %s", facts)
 		}

@@ -1,16 +1,10 @@
 package finders
 
 import (
-	"fmt"
-	"sync/atomic"
-
 	"ccassay/internal/parallel"
 	"ccassay/internal/program"
 	"ccassay/internal/search"
 )
-
-// maxAssetText bounds the decoded assets of one release, many times what any holds.
-const maxAssetText = 512 << 20
 
 // lookInAssets revisits the markers that the program lacks, since text moves between source and assets.
 func (s *MarkerSet) lookInAssets(p *program.Program, counts []Count, lacking []int) error {
@@ -34,14 +28,8 @@ func (s *MarkerSet) lookInAssets(p *program.Program, counts []Count, lacking []i
 
 func (s *MarkerSet) countInAssets(p *program.Program, wanted []int) ([]Count, error) {
 	texts, failures := make([][]byte, len(p.Assets)), make([]error, len(p.Assets))
-	var total atomic.Int64
 	err := parallel.For(len(texts), func(i int) error {
-		if total.Load() > maxAssetText {
-			failures[i] = fmt.Errorf("the assets inflate past the limit of %d MiB", maxAssetText>>20)
-		} else {
-			texts[i], failures[i] = p.Assets[i].Text()
-			total.Add(int64(len(texts[i])))
-		}
+		texts[i], failures[i] = p.Assets[i].Text()
 		return nil
 	})
 	if err != nil {

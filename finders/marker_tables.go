@@ -179,10 +179,10 @@ func (s *MarkerSet) tallyArrays(tables *program.Tables, counts []Count) {
 	if len(spelled) == 0 {
 		return
 	}
-	for array := range tables.ArraysBeginning(slices.Collect(maps.Values(spelled))...) {
+	for array := range tables.Arrays(slices.Collect(maps.Values(spelled))...) {
 		for i, spelling := range spelled {
 			if bytes.HasPrefix(array.Text, spelling) {
-				counts[i].add(1, sighting(program.Location{Module: "arrays", Offset: array.Index}, array.Text, 0, len(spelling)))
+				counts[i].add(1, sighting(program.Location{Module: arraysList, Offset: array.Index}, array.Text, 0, len(spelling)))
 			}
 		}
 	}

@@ -106,13 +106,23 @@ func markerTables(complete bool) *program.Program {
 		list.Spans = append(list.Spans, program.Span{Start: uint32(len(list.Pool)), End: uint32(len(list.Pool) + len(stored)), Encoding: encoding})
 		list.Pool = append(list.Pool, stored...)
 	}
-	arrays := []program.ConstantArray{{Text: []byte("[4,7,20]")}, {Text: []byte("[14,7,20]")}, {Text: []byte(`["a b",true]`)}}
-	tables := &program.Tables{Format: 6, Complete: complete, Lists: []program.StringList{list, list}, Arrays: slices.Values(arrays)}
-	tables.ArraysBeginning = func(...[]byte) iter.Seq[program.ConstantArray] { return tables.Arrays }
+	tables := &program.Tables{Format: 6, Complete: complete, Lists: []program.StringList{list, list}, Arrays: arraysOf("[4,7,20]", "[14,7,20]", `["a b",true]`)}
 	return &program.Program{
 		Identity: program.Identity{Layout: program.Compiled},
 		Tables:   func() (*program.Tables, error) { return tables, nil },
 		Assets:   []program.Asset{markerAsset("Use process.env.X, if you must.", nil)},
+	}
+}
+
+func arraysOf(texts ...string) func(...[]byte) iter.Seq[program.ConstantArray] {
+	return func(prefixes ...[]byte) iter.Seq[program.ConstantArray] {
+		var arrays []program.ConstantArray
+		for _, text := range texts {
+			if slices.ContainsFunc(prefixes, func(prefix []byte) bool { return strings.HasPrefix(text, string(prefix)) }) {
+				arrays = append(arrays, program.ConstantArray{Text: []byte(text)})
+			}
+		}
+		return slices.Values(arrays)
 	}
 }
 

@@ -56,7 +56,7 @@ func entriesOf(tables *program.Tables) entries {
 			e.texts = append(e.texts, list.Text(i))
 		}
 	}
-	for array := range tables.Arrays {
+	for array := range tables.Arrays() {
 		e.texts, e.arrays = append(e.texts, slices.Clone(array.Text)), append(e.arrays, array.Index)
 	}
 	return e

@@ -23,6 +23,8 @@ func Versions(survey release.Survey) Document {
 		version := install.Version
 		if version == "" {
 			version = "unknown version (" + install.Reason + ")"
+		} else {
+			versions = append(versions, version)
 		}
 		notes = append(notes, Paragraph{Say("installed, " + install.Method + ": " + version + " at "), Quote(install.Path)})
 	}

@@ -20,7 +20,7 @@ func TestDefaultMarkersInRealReleases(t *testing.T) {
 	} {
 		out := newRealSession(t).expect(0, strings.Fields("compare --format csv "+arguments)...).stdout
 		var got []string
-		for _, line := range strings.Fields(out[strings.IndexByte(out, '\n'):]) {
+		for line := range strings.FieldsSeq(out[strings.IndexByte(out, '\n'):]) {
 			cells := strings.Split(line, ",")
 			got = append(got, strings.Join(cells[len(cells)-strings.Count(strings.Fields(want)[0], ",")-1:], ","))
 		}

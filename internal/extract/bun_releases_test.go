@@ -121,7 +121,7 @@ func TestAheadOfTimeStringsAreBunsOwnListing(t *testing.T) {
 			if diff := cmp.Diff(listedByBun(t, folder), got); diff != "" || !slices.Contains(got, "only compared") {
 				t.Error(diff)
 			}
-			for array := range tables.Arrays {
+			for array := range tables.Arrays() {
 				arrays = append(arrays, string(array.Text))
 			}
 			for _, want := range []string{"[4,7,20]", `["alpha","größe","雪","tab\there"]`, "[0.5,-2.25,1000000000000000000000,0.00000015]"} {

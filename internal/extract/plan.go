@@ -94,7 +94,7 @@ func writeStrings(w io.Writer, tables *program.Tables) error {
 
 func writeArrays(w io.Writer, tables *program.Tables) error {
 	buffered := bufio.NewWriter(w)
-	for array := range tables.Arrays {
+	for array := range tables.Arrays() {
 		if _, err := buffered.Write(append(array.Text, '\n')); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,9 @@ func programOfStrings(complete bool, texts ...string) *program.Program {
 		list.Spans = append(list.Spans, program.Span{Start: uint32(len(list.Pool)), End: uint32(len(list.Pool) + len(text))})
 		list.Pool = append(list.Pool, text...)
 	}
-	arrays := slices.Values([]program.ConstantArray{{Index: 3, Text: []byte("[4,7,20]")}})
+	arrays := func(...[]byte) iter.Seq[program.ConstantArray] {
+		return slices.Values([]program.ConstantArray{{Index: 3, Text: []byte("[4,7,20]")}})
+	}
 	return &program.Program{
 		Identity: program.Identity{Layout: program.Compiled, Label: "2.0.0", Argument: "2.0.0"},
 		Tables: func() (*program.Tables, error) {

@@ -10,11 +10,10 @@ type Tables struct {
 	Lists []StringList
 	// Complete is false where the format leaves out strings that the program only compares.
 	Complete bool
-	// Arrays yields each constant array whose elements are all scalars or
-	// strings, as JavaScript with no spaces: [4,7,20] or ["a","b"].
-	Arrays iter.Seq[ConstantArray]
-	// ArraysBeginning yields those that begin with one of the prefixes, much sooner.
-	ArraysBeginning func(prefixes ...[]byte) iter.Seq[ConstantArray]
+	// Arrays yields each constant array whose elements are all scalars or strings, as
+	// JavaScript with no spaces: [4,7,20] or ["a","b"]. Given prefixes, it yields
+	// only the arrays that begin with one, and much sooner.
+	Arrays func(prefixes ...[]byte) iter.Seq[ConstantArray]
 }
 
 // The names of the string lists.

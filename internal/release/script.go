@@ -48,7 +48,7 @@ func checkWhole(source []byte) error {
 		return errors.New("truncated JavaScript: a published cli.js ends with a line break, and this one does not")
 	}
 	if _, err := jsindex.New(source); err != nil {
-		return fmt.Errorf("truncated or damaged JavaScript: %w", err)
+		return fmt.Errorf("truncated, damaged or too deeply nested JavaScript: %w", err)
 	}
 	return nil
 }

@@ -1,9 +1,11 @@
 package transcript
 
 import (
+	"encoding/json"
 	"hash/maphash"
 	"strconv"
 	"time"
+	"unicode/utf8"
 )
 
 // id stands for an identifier in a transcript. 0 means that there is none.
@@ -70,7 +72,8 @@ func (p *rowParser) members(r *row, nested bool) {
 		case "type":
 			r.kind = kindOf(p.str())
 		case "uuid":
-			r.uuid = p.id()
+			uuid := p.str()
+			r.uuid, p.bad = hashID(p.seed, uuid), p.bad || !utf8.Valid(uuid)
 		case "parentUuid":
 			r.parent = p.id()
 		case "logicalParentUuid":
@@ -143,7 +146,8 @@ func (p *rowParser) time(stamp []byte) int64 {
 	}
 	milliseconds, err := strconv.ParseInt(string(stamp), 10, 48)
 	if err != nil {
-		p.doubtful = true
+		// A repair's record holds the uuid and the timestamp as JSON text, so it could not restore other bytes.
+		p.doubtful, p.bad = true, p.bad || !json.Valid(stamp) || !utf8.Valid(stamp)
 		return 0
 	}
 	return milliseconds

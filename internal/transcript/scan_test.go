@@ -73,7 +73,11 @@ func FuzzPlaceholders(f *testing.F) {
 func FuzzRepair(f *testing.F) {
 	b := transcripttest.Edited(f)
 	b.Parallel(b.Read("a.txt"), b.Read("b.txt"), b.Read("a.txt")).Use(b.Edit("b.txt", "a", "A")).Answer()
-	f.Add(strings.ReplaceAll(b.String(), strings.Trim(string(must(json.Marshal(b.Folder))), `"`), "/absent"))
+	sound := strings.ReplaceAll(b.String(), strings.Trim(string(must(json.Marshal(b.Folder))), `"`), "/absent")
+	f.Add(sound)
+	for _, damage := range [][2]string{{"09:00:05", "\x1b"}, {"09:00:05", "\xff"}, {"09:00:05", `\x`}, {"row-5", "row-\xff"}} {
+		f.Add(strings.ReplaceAll(sound, damage[0], damage[1]))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		path := transcripttest.Save(t, text)
 		_, inspectErr := Home{}.Inspect(t.Context(), path, Options{FirstPrompt: true})
