@@ -148,7 +148,7 @@ func TestBadFileGivesOneLineWithItsNameAndTheCause(t *testing.T) {
 		"bad table":      {string(sound.Around(badTable)), "fit no known layout"},
 		"cut in a block": {"// Version: 1.0.0\nfunction f(){g();", "truncated"},
 		"cut at the top": {"// (c) Anthropic PBC\n// Version: 1.0.0\nvar a=1;", "truncated"},
-		"cut at a line":  {"// Version: 1.0.0\nf(`a\n", "truncated or damaged JavaScript"},
+		"cut at a line":  {"// Version: 1.0.0\nf(`a\n", "truncated, damaged"},
 		"cut.tgz":        {string(tarball[:len(tarball)-9]), "truncated or damaged tarball"},
 		"text.tgz":       {string(npmtest.Tarball(t, npmtest.Entry{Name: "package/claude", Content: "text"})), "not a Bun executable"},
 	} {
