@@ -11,17 +11,13 @@ import (
 // stringLiterals finds the string literals that are exactly text. If near is
 // given, each of those texts must also stand within reach bytes of the literal.
 func (in *Inspection) stringLiterals(text string, reach int, near ...string) ([]jsnav.Node, error) {
-	hits, err := in.code.FindIf(text, func(source []byte, at int) bool {
-		end := at + len(text)
-		if at == 0 || end == len(source) || source[at-1] != source[end] || source[end] != '"' && source[end] != '\'' {
-			return false
-		}
-		window := source[max(at-reach, 0):min(end+reach, len(source))]
+	hits, err := in.code.FindIf(func(source []byte, quote int) bool {
+		window := source[max(quote-reach, 0):min(quote+len(text)+reach, len(source))]
 		return !slices.ContainsFunc(near, func(other string) bool { return !bytes.Contains(window, []byte(other)) })
-	})
+	}, `"`+text+`"`, "'"+text+"'")
 	var literals []jsnav.Node
 	for _, hit := range hits {
-		if literal := hit.Literal(); literal.Start == hit.Start-1 && literal.End == hit.End+1 {
+		if literal := hit.Literal(); literal.Range == hit.Range {
 			literals = append(literals, literal)
 		}
 	}

@@ -44,7 +44,7 @@ func readCommands(in *Inventory, anchors []jsnav.Node, found *tally) error {
 
 // objectsWithKey returns the object literals that define a member.
 func (in *Inventory) objectsWithKey(key string) ([]jsnav.Node, error) {
-	hits, err := in.code.FindIf(key, func(source []byte, at int) bool { return at > 0 && source[at-1] != '.' })
+	hits, err := in.code.FindIf(func(source []byte, at int) bool { return at > 0 && source[at-1] != '.' }, key)
 	var objects []jsnav.Node
 	for _, hit := range hits {
 		if object := around(hit); hit.Module.InCode(hit.Start) && slices.ContainsFunc(membersOf(object), func(m jsindex.Member) bool { return m.KeyRange == hit.Range }) {

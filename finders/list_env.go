@@ -2,6 +2,8 @@ package finders
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -122,8 +124,7 @@ func accessorUses(m *jsnav.Module) []variableUse {
 	seen, otherNames := map[string]bool{}, map[string]bool{}
 	accessors := map[jsnav.Node]bool{}
 	for at := 0; ; {
-		skipped := bytes.IndexByte(source[at:], '.')
-		if at += skipped + 1; skipped < 0 || at+1 >= len(source) {
+		if at = nextCapitalMember(source, at); at+1 >= len(source) {
 			return uses
 		}
 		if source[at]-'A' >= 26 || source[at+1]-'a' < 26 || at < 2 {
@@ -149,6 +150,24 @@ func accessorUses(m *jsnav.Module) []variableUse {
 			otherNames[object.Text] = true
 		}
 	}
+}
+
+// nextCapitalMember returns the offset after the next dot that a capital may follow.
+// Dots are too common to stop at each, so it looks at eight bytes at a time.
+func nextCapitalMember(source []byte, at int) int {
+	const each = 0x0101010101010101
+	for ; at+9 <= len(source); at += 8 {
+		here, next := binary.LittleEndian.Uint64(source[at:]), binary.LittleEndian.Uint64(source[at+1:])
+		// A byte is zero where a dot comes before one of 0x40 to 0x5F.
+		misfits := (here ^ '.'*each) | (next&(0xE0*each) ^ 0x40*each)
+		if zeros := (misfits - each) &^ misfits & (0x80 * each); zeros != 0 {
+			return at + bits.TrailingZeros64(zeros)/8 + 1
+		}
+	}
+	if dot := bytes.IndexByte(source[at:], '.'); dot >= 0 {
+		return at + dot + 1
+	}
+	return len(source)
 }
 
 // isAccessor recognises the call of a function that defines properties over process.env[name].

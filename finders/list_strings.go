@@ -27,12 +27,8 @@ func listStrings(in *Inventory) (Listing, error) {
 }
 
 func yieldLiterals(modules []*jsnav.Module, yield func(Item) bool) {
-	literals := 0
-	for _, m := range modules {
-		literals += len(m.Literals)
-	}
 	// About one literal in three is the first with its text.
-	seen := make(map[string]struct{}, literals/3)
+	seen := make(map[string]struct{}, countLiterals(modules)/3)
 	seen[""] = struct{}{}
 	for _, m := range modules {
 		for _, literal := range m.Literals {

@@ -26,6 +26,9 @@ func (in *Inventory) Texts(seed maphash.Seed) (*Texts, error) {
 		return nil, err
 	}
 	t := &Texts{in: in, seed: seed}
+	if modules, _ := in.modules(); modules != nil { // eachString reports a failure
+		t.hashes = make([]uint64, 0, countLiterals(modules))
+	}
 	err = in.eachString(nil, func(text string, _ program.Location) {
 		t.hashes = append(t.hashes, maphash.String(seed, text))
 	})
@@ -105,6 +108,13 @@ func (in *Inventory) eachString(wanted func(i int) bool, visit func(text string,
 
 func (in *Inventory) modules() ([]*jsnav.Module, error) {
 	return jsnav.Gather(in.code, func(m *jsnav.Module) []*jsnav.Module { return []*jsnav.Module{m} })
+}
+
+func countLiterals(modules []*jsnav.Module) (total int) {
+	for _, m := range modules {
+		total += len(m.Literals)
+	}
+	return total
 }
 
 // hashSet is an open table, which is several times quicker to fill than a map. A zero marks a free slot.

@@ -78,10 +78,12 @@ func (x *Index) spaceBefore(end int) int {
 // Next returns the first token at or after offset, which must be between tokens.
 // It skips white space and comments.
 func (x *Index) Next(offset int) Token {
-	source := x.Source
-	at := x.spaceAfter(offset)
-	if at >= len(source) {
-		return x.token(None, len(source), len(source))
+	source, at := x.Source, offset
+	// Minified code seldom has anything between two tokens.
+	if at == 0 || at >= len(source) || isSpace(source[at]) || source[at] == '/' {
+		if at = x.spaceAfter(at); at >= len(source) {
+			return x.token(None, len(source), len(source))
+		}
 	}
 	switch b := source[at]; {
 	case isDigit(b) || b == '.' && at+1 < len(source) && isDigit(source[at+1]):

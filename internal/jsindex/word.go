@@ -1,9 +1,15 @@
 package jsindex
 
 // IsWordByte reports whether b can be part of a name, a keyword or a number.
-func IsWordByte(b byte) bool {
-	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b == '#' || b == '\\' || b >= 0x80
-}
+func IsWordByte(b byte) bool { return wordBytes[b] }
+
+var wordBytes = func() (is [256]bool) {
+	for i := range is {
+		b := byte(i)
+		is[b] = b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b == '#' || b == '\\' || b >= 0x80
+	}
+	return is
+}()
 
 func wordEnd(source []byte, at int) int {
 	for {

@@ -1,7 +1,6 @@
 package jsnav
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -137,13 +136,15 @@ func (s spelling) words() ([]Node, error) {
 	if !s.exported {
 		return s.module.namespace().Words(s.word), nil
 	}
-	base := []byte(path.Base(s.module.Name))
-	words, err := s.module.resolver.locate(len(s.word), func(_ int, source []byte) []int {
-		offsets := slices.DeleteFunc(occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })
-		if len(offsets) == 0 || !bytes.Contains(source, base) {
+	mentions, err := s.module.resolver.offsetsOf(path.Base(s.module.Name))
+	if err != nil {
+		return nil, err
+	}
+	words, err := s.module.resolver.locate(len(s.word), func(i int, source []byte) []int {
+		if mentions[i] == nil {
 			return nil
 		}
-		return offsets
+		return slices.DeleteFunc(occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })
 	})
 	return slices.DeleteFunc(words, func(hit Node) bool { return !hit.Module.InCode(hit.Start) }), err
 }

@@ -67,25 +67,39 @@ func (m *Module) imported(specifier string) (*Module, bool) {
 }
 
 // Find returns every occurrence of text, in code, literals and comments alike, in order.
-func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(text, nil) }
+func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(nil, text) }
 
-// FindIf is Find for the occurrences that keep accepts, which spares indexing the modules of the rest.
-func (r *Resolver) FindIf(text string, keep func(source []byte, offset int) bool) ([]Node, error) {
-	var corpus search.Corpus
-	for _, module := range r.Program.Modules {
-		corpus.Texts = append(corpus.Texts, module.Source)
-	}
-	results, err := search.NewLiterals([][]byte{[]byte(text)}).Search(corpus, search.KeepAll)
+// FindIf is Find for the occurrences that keep accepts, which spares indexing
+// the modules of the rest. The spellings are all of one length.
+func (r *Resolver) FindIf(keep func(source []byte, offset int) bool, spellings ...string) ([]Node, error) {
+	offsets, err := r.offsetsOf(spellings...)
 	if err != nil {
 		return nil, err
 	}
-	offsets := make([][]int, len(r.modules))
-	for _, match := range results[0].Matches {
-		offsets[match.Text] = append(offsets[match.Text], match.Start)
-	}
-	return r.locate(len(text), func(i int, source []byte) []int {
+	return r.locate(len(spellings[0]), func(i int, source []byte) []int {
+		slices.Sort(offsets[i])
 		return slices.DeleteFunc(offsets[i], func(at int) bool { return keep != nil && !keep(source, at) })
 	})
+}
+
+// offsetsOf gives, for each module, where any of the texts starts.
+func (r *Resolver) offsetsOf(texts ...string) ([][]int, error) {
+	corpus := search.Corpus{Texts: make([][]byte, len(r.modules))}
+	for i, module := range r.Program.Modules {
+		corpus.Texts[i] = module.Source
+	}
+	needles := make([][]byte, len(texts))
+	for i, text := range texts {
+		needles[i] = []byte(text)
+	}
+	results, err := search.NewLiterals(needles).Search(corpus, search.KeepAll)
+	offsets := make([][]int, len(r.modules))
+	for _, result := range results {
+		for _, match := range result.Matches {
+			offsets[match.Text] = append(offsets[match.Text], match.Start)
+		}
+	}
+	return offsets, err
 }
 
 // locate makes nodes of one length from the offsets that find gives for each module.
