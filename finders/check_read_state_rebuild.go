@@ -119,7 +119,7 @@ func toolNameOperands(f jsnav.Function) []jsnav.Node {
 	var operands []jsnav.Node
 	var previous, earlier jsindex.Token
 	for token := m.Next(int(f.Shape.Body)); token.Start < f.End; earlier, previous, token = previous, token, m.Next(token.End) {
-		if token.Kind != jsindex.Word && token.Kind != jsindex.String || previous.Text == "." {
+		if token.Kind() != jsindex.Word && token.Kind() != jsindex.String || previous.Text == "." {
 			continue
 		}
 		operand, next := m.At(token.Range), m.Next(token.End)

@@ -74,7 +74,7 @@ func membersTaken(env jsnav.Node, followNames bool) []variableUse {
 	m := env.Module
 	before, next := m.Previous(env.Start), m.Step(env.End)
 	if next.Text == "." || next.Text == "?." {
-		if next = m.Step(next.End); next.Kind == jsindex.Word && m.Next(next.End).Text != "(" {
+		if next = m.Step(next.End); next.Kind() == jsindex.Word && m.Next(next.End).Text != "(" {
 			return []variableUse{{next.Text, m.At(next.Range)}}
 		}
 	}
@@ -83,7 +83,7 @@ func membersTaken(env jsnav.Node, followNames bool) []variableUse {
 		return constantUse(m.Node(next.Start+1, next.End-1))
 	case before.Text == "in":
 		return constantUse(m.Node(m.ChainStart(m.Previous(before.Start).End), m.Previous(before.Start).End))
-	case before.Text != "=" && before.Text != "??" || next.Kind != jsindex.Close && next.Text != "," && next.Text != ";":
+	case before.Text != "=" && before.Text != "??" || next.Kind() != jsindex.Close && next.Text != "," && next.Text != ";":
 		return nil
 	}
 	if before.Text == "??" { // let env = options.env ?? process.env
@@ -135,7 +135,7 @@ func accessorUses(m *jsnav.Module) []variableUse {
 			continue
 		}
 		object := m.Previous(at - 1)
-		if object.Kind != jsindex.Word || otherNames[object.Text] || m.IsProperty(object.Start) || !m.InCode(at) {
+		if object.Kind() != jsindex.Word || otherNames[object.Text] || m.IsProperty(object.Start) || !m.InCode(at) {
 			continue
 		}
 		d, _ := m.At(object.Range).Definition()

@@ -204,5 +204,5 @@ func rawText(m *jsnav.Module, literal jsindex.Literal) string {
 // literalValue returns the text of a node that is one literal, with a mark for each slot.
 func literalValue(literal jsnav.Node) string {
 	token := literal.Module.Next(literal.Start)
-	return borrowed(literal.Module.Value(jsindex.Literal{Start: int32(token.Start), End: int32(token.End), Kind: token.Kind}))
+	return borrowed(literal.Module.Value(jsindex.Literal{Start: int32(token.Start), End: int32(token.End), Kind: token.Kind()}))
 }

@@ -56,7 +56,7 @@ func (in *Inventory) findRemoteCalls() (remoteCalls, error) {
 		}
 	}
 	isUnspelled := func(first jsindex.Token) bool {
-		return first.Kind != jsindex.String || !strings.HasPrefix(first.Text[1:], remotePrefix)
+		return first.Kind() != jsindex.String || !strings.HasPrefix(first.Text[1:], remotePrefix)
 	}
 	// A call that passes a parameter on reveals a wrapper, whose own calls are found in the next round.
 	const mostRounds = 3
@@ -144,7 +144,7 @@ func (roles calleeRoles) ofFunction(f jsnav.Function, depth int) role {
 	if parameter.Text == "(" {
 		parameter = m.Next(parameter.End)
 	}
-	if parameter.Kind != jsindex.Word {
+	if parameter.Kind() != jsindex.Word {
 		return noRole
 	}
 	second := m.Next(m.Next(parameter.End).End).Text

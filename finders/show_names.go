@@ -72,9 +72,9 @@ func (l *lexer) add(at jsindex.Range, lexeme Lexeme) {
 }
 
 func (l *lexer) read(code jsindex.Range) {
-	for token := l.Next(code.Start); token.Kind != jsindex.None && token.End <= code.End; token = l.Next(token.End) {
-		literal := jsindex.Literal{Start: int32(token.Start), End: int32(token.End), Kind: token.Kind}
-		switch token.Kind {
+	for token := l.Next(code.Start); token.Kind() != jsindex.None && token.End <= code.End; token = l.Next(token.End) {
+		literal := jsindex.Literal{Start: int32(token.Start), End: int32(token.End), Kind: token.Kind()}
+		switch token.Kind() {
 		case jsindex.Word:
 			l.add(token.Range, l.word(token))
 		case jsindex.String:
@@ -138,10 +138,10 @@ func isKeyword(word string, before, after jsindex.Token) bool {
 	switch word {
 	case "of", "as", "from":
 		_, afterKeyword := js.Keywords[before.Text]
-		return before.Kind == jsindex.Word && (!afterKeyword || before.Text == word && after.Kind == jsindex.Word) ||
-			before.Kind == jsindex.Close && before.Text != ")" && after.Kind != jsindex.Operator && after.Text != "("
+		return before.Kind() == jsindex.Word && (!afterKeyword || before.Text == word && after.Kind() == jsindex.Word) ||
+			before.Kind() == jsindex.Close && before.Text != ")" && after.Kind() != jsindex.Operator && after.Text != "("
 	case "get", "set":
-		return after.Kind == jsindex.Word && after.Text != "in" && after.Text != "instanceof" && after.Text != "of"
+		return after.Kind() == jsindex.Word && after.Text != "in" && after.Text != "instanceof" && after.Text != "of"
 	}
 	_, ok := js.Keywords[word]
 	return ok

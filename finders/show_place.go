@@ -158,7 +158,7 @@ func (r Reach) outermost(m *jsnav.Module, core jsindex.Range) jsindex.Range {
 
 // separates reports whether one statement, member or argument ends between two tokens.
 func separates(before, after jsindex.Token) bool {
-	if before.Text == "}" && after.Kind == jsindex.Word {
+	if before.Text == "}" && after.Kind() == jsindex.Word {
 		return after.Text != "else" && after.Text != "catch" && after.Text != "finally" && after.Text != "from"
 	}
 	return before.Text == ";" || before.Text == ","
@@ -169,14 +169,14 @@ func (r Reach) item(code jsnav.Node, through int) jsnav.Node {
 	m := code.Module
 	for {
 		before := m.StepBack(code.Start)
-		if before.Kind == jsindex.None || before.Kind == jsindex.Open || code.End-before.Start > r.Size || separates(before, m.Next(code.Start)) {
+		if before.Kind() == jsindex.None || before.Kind() == jsindex.Open || code.End-before.Start > r.Size || separates(before, m.Next(code.Start)) {
 			break
 		}
 		code.Start = before.Start
 	}
 	for {
 		after := m.Step(code.End)
-		if after.Kind == jsindex.None || after.Kind == jsindex.Close || after.End-code.Start > r.Size && code.Found() {
+		if after.Kind() == jsindex.None || after.Kind() == jsindex.Close || after.End-code.Start > r.Size && code.Found() {
 			return code
 		}
 		if code.End >= through && code.Found() && (after.Text == "," || after.Text == ";" || separates(m.Previous(code.End), after)) {
@@ -193,16 +193,16 @@ func (r Reach) item(code jsnav.Node, through int) jsnav.Node {
 func (r Reach) withNeighbours(code jsnav.Node) jsnav.Node {
 	m, wider := code.Module, code
 	spare := min(r.Size/4, (r.Size-(code.End-code.Start))/2)
-	for token := m.StepBack(code.Start); token.Kind != jsindex.None && token.Kind != jsindex.Open && code.Start-token.Start <= spare; {
+	for token := m.StepBack(code.Start); token.Kind() != jsindex.None && token.Kind() != jsindex.Open && code.Start-token.Start <= spare; {
 		before := m.StepBack(token.Start)
-		if before.Kind == jsindex.Open || separates(before, m.Next(token.Start)) {
+		if before.Kind() == jsindex.Open || separates(before, m.Next(token.Start)) {
 			wider.Start = token.Start
 		}
 		token = before
 	}
-	for token := m.Step(code.End); token.Kind != jsindex.None && token.Kind != jsindex.Close && token.End-code.End <= spare; {
+	for token := m.Step(code.End); token.Kind() != jsindex.None && token.Kind() != jsindex.Close && token.End-code.End <= spare; {
 		after := m.Step(token.End)
-		if after.Kind == jsindex.Close || separates(m.Previous(token.End), after) {
+		if after.Kind() == jsindex.Close || separates(m.Previous(token.End), after) {
 			wider.End = token.End
 		}
 		token = after

@@ -10,10 +10,10 @@ func (x *Index) expressionEnd(offset int, arrowEnd func(arrow int) int) int {
 	previous := Token{Range: Range{offset, offset}}
 	for conditionals := 0; ; {
 		token := x.Step(previous.End)
-		if token.Kind == None || token.Kind == Close || x.startsNewStatement(previous, token) {
+		if token.Kind() == None || token.Kind() == Close || x.startsNewStatement(previous, token) {
 			return previous.End
 		}
-		if token.Kind == Operator {
+		if token.Kind() == Operator {
 			switch token.Text {
 			case ",", ";":
 				return previous.End
@@ -25,7 +25,7 @@ func (x *Index) expressionEnd(offset int, arrowEnd func(arrow int) int) int {
 				}
 			case "=>":
 				if arrowEnd != nil {
-					token = Token{Range: Range{token.Start, max(arrowEnd(token.Start), token.End)}, Kind: Open}
+					token = Token{Range: Range{token.Start, max(arrowEnd(token.Start), token.End)}, Text: "("}
 				}
 			}
 		}
@@ -36,14 +36,14 @@ func (x *Index) expressionEnd(offset int, arrowEnd func(arrow int) int) int {
 // startsNewStatement reports whether a line break stands for a semicolon between two tokens.
 func (x *Index) startsNewStatement(previous, token Token) bool {
 	switch {
-	case previous.End == token.Start, previous.Kind == None:
+	case previous.End == token.Start, previous.Kind() == None:
 		return false
-	case previous.Kind == Operator && previous.Text != "++" && previous.Text != "--":
+	case previous.Kind() == Operator && previous.Text != "++" && previous.Text != "--":
 		return false
-	case previous.Kind == Word && takesOperand(previous.Text) && !x.IsProperty(previous.Start):
+	case previous.Kind() == Word && takesOperand(previous.Text) && !x.IsProperty(previous.Start):
 		return false
 	}
-	starts := token.Kind == Word && token.Text != "in" && token.Text != "instanceof" || token.Kind == String || token.Kind == Number
+	starts := token.Kind() == Word && token.Text != "in" && token.Text != "instanceof" || token.Kind() == String || token.Kind() == Number
 	return starts && bytes.IndexByte(x.Source[previous.End:token.Start], '\n') >= 0
 }
 
@@ -123,7 +123,7 @@ func (x *Index) member(part Range) Member {
 		key, next = next, x.Step(next.End)
 	}
 	member.KeyRange = key.Range
-	switch key.Kind {
+	switch key.Kind() {
 	case Word, Number:
 		member.Key = key.Text
 	case String:
@@ -138,7 +138,7 @@ func (x *Index) IsObject(pair Bracket) bool {
 	if x.Source[pair.Open] != '{' {
 		return false
 	}
-	switch before := x.Previous(int(pair.Open)); before.Kind {
+	switch before := x.Previous(int(pair.Open)); before.Kind() {
 	case Open:
 		return before.Text != "{"
 	case Word:
@@ -169,7 +169,7 @@ func (x *Index) startsWithMember(pair Bracket) bool {
 	case "get", "set", "async":
 		return second.Text != "function"
 	}
-	return second.Text == ":" || second.Text == "," || second.Text == "}" && first.Kind == Word && first.Text != "break" && first.Text != "continue" ||
+	return second.Text == ":" || second.Text == "," || second.Text == "}" && first.Kind() == Word && first.Text != "break" && first.Text != "continue" ||
 		second.Text == "(" && x.Next(min(second.End, len(x.Source))).Text == "{"
 }
 
@@ -186,9 +186,9 @@ func (x *Index) ChainStart(end int) int {
 			if dot := x.Previous(start); dot.Text == "?." {
 				start = dot.Start
 			}
-		case token.Kind == Word && x.IsProperty(token.Start):
+		case token.Kind() == Word && x.IsProperty(token.Start):
 			start = x.Previous(token.Start).Start
-		case token.Kind == Word && !takesOperand(token.Text), token.Kind == String, token.Kind == Template, token.Kind == Regexp:
+		case token.Kind() == Word && !takesOperand(token.Text), token.Kind() == String, token.Kind() == Template, token.Kind() == Regexp:
 			return token.Start
 		case token.Text == "}" && start < end && x.Source[start] == '.':
 			return token.Start

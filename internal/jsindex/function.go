@@ -56,12 +56,12 @@ func (x *Index) Outer(f Function) (Function, bool) {
 
 // Name returns a function's own name, or else the name or key that it is assigned to.
 func (x *Index) Name(f Function) (Token, bool) {
-	if name := x.StepBack(int(f.Params)); f.Kind == Method || f.Kind == Keyword && name.Kind == Word && name.Text != "function" {
+	if name := x.StepBack(int(f.Params)); f.Kind == Method || f.Kind == Keyword && name.Kind() == Word && name.Text != "function" {
 		return name, true
 	}
 	sign := x.Previous(int(f.Start))
 	name := x.Previous(sign.Start)
-	return name, name.Kind == Word && (sign.Text == "=" || sign.Text == ":")
+	return name, name.Kind() == Word && (sign.Text == "=" || sign.Text == ":")
 }
 
 func (x *Index) findFunctions() []Function {
@@ -132,7 +132,7 @@ func (x *Index) findArrows() []Function {
 func (x *Index) header(params Bracket) (start int, kind FunctionKind, ok bool) {
 	name := x.StepBack(int(params.Open))
 	keyword := name
-	if keyword.Kind == Word && keyword.Text != "function" {
+	if keyword.Kind() == Word && keyword.Text != "function" {
 		keyword = x.Previous(keyword.Start)
 	}
 	if keyword.Text == "*" {
@@ -141,7 +141,7 @@ func (x *Index) header(params Bracket) (start int, kind FunctionKind, ok bool) {
 	if keyword.Text == "function" {
 		return x.modifiersStart(keyword.Start, "async"), Keyword, true
 	}
-	if name.Kind != Word && name.Kind != String && name.Kind != Number && name.Text != "]" {
+	if name.Kind() != Word && name.Kind() != String && name.Kind() != Number && name.Text != "]" {
 		return 0, 0, false
 	}
 	start = x.modifiersStart(name.Start, "*", "get", "set", "async", "static")

@@ -82,10 +82,10 @@ func TestTokensReadTheSameInBothDirections(t *testing.T) {
 	for _, gap := range []string{"", " /* x */ ", " // y\n"} {
 		x := mustIndex(t, strings.Join(want, gap))
 		var forward, backward []string
-		for token := x.Next(0); token.Kind != None; token = x.Next(token.End) {
+		for token := x.Next(0); token.Kind() != None; token = x.Next(token.End) {
 			forward = append(forward, token.Text)
 		}
-		for token := x.Previous(len(x.Source)); token.Kind != None; token = x.Previous(token.Start) {
+		for token := x.Previous(len(x.Source)); token.Kind() != None; token = x.Previous(token.Start) {
 			backward = append([]string{token.Text}, backward...)
 		}
 		expect(t, gap, forward, want)

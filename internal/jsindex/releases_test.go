@@ -60,8 +60,8 @@ func (p *parsed) Enter(node js.INode) js.IVisitor {
 func parseWhole(t *testing.T, x *jsindex.Index) *parsed {
 	t.Helper()
 	source := append(slices.Clone(x.Source), 0)[:len(x.Source)] // with room for the parser's terminator, it makes no copy
-	for token := x.Next(0); token.Kind != jsindex.None; token = x.Next(token.End) {
-		if token.Text == "using" && x.Next(token.End).Kind == jsindex.Word {
+	for token := x.Next(0); token.Kind() != jsindex.None; token = x.Next(token.End) {
+		if token.Text == "using" && x.Next(token.End).Kind() == jsindex.Word {
 			copy(source[token.Start:], "const")
 			if before := x.Previous(token.Start); before.Text == "await" {
 				copy(source[before.Start:], "     ")

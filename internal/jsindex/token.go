@@ -22,14 +22,63 @@ const (
 )
 
 // Token is one token. Text points into the source: clone it to keep it.
+// A fifth word would move it from registers to memory, and slow every reader.
 type Token struct {
 	Range
-	Kind Kind
 	Text string
 }
 
-func (x *Index) token(kind Kind, start, end int) Token {
-	return Token{Range{start, end}, kind, unsafe.String(unsafe.SliceData(x.Source[start:]), end-start)}
+// Kind follows from the token's text.
+func (t Token) Kind() Kind {
+	if t.Text == "" {
+		return None
+	}
+	if kind := kindByFirstByte[t.Text[0]]; kind != None {
+		return kind
+	}
+	return ambiguousKind(t.Text)
+}
+
+// kindByFirstByte is None for the bytes that can start two kinds.
+var kindByFirstByte = func() (kinds [256]Kind) {
+	for i := range kinds {
+		switch b := byte(i); {
+		case b == '.' || b == '/' || b == '$' || b == '`':
+		case isDigit(b):
+			kinds[b] = Number
+		case IsWordByte(b):
+			kinds[b] = Word
+		case b == '(' || b == '[' || b == '{':
+			kinds[b] = Open
+		case b == ')' || b == ']' || b == '}':
+			kinds[b] = Close
+		case b == '"' || b == '\'':
+			kinds[b] = String
+		default:
+			kinds[b] = Operator
+		}
+	}
+	return kinds
+}()
+
+func ambiguousKind(text string) Kind {
+	switch first := text[0]; {
+	case text == "${":
+		return Open
+	case first == '$':
+		return Word
+	case len(text) == 1 || text == "/=" || text == "...":
+		return Operator
+	case first == '.':
+		return Number
+	case first == '/':
+		return Regexp
+	}
+	return Template
+}
+
+func (x *Index) token(start, end int) Token {
+	return Token{Range{start, end}, unsafe.String(unsafe.SliceData(x.Source[start:]), end-start)}
 }
 
 func isSpace(b byte) bool { return b <= ' ' }
@@ -82,26 +131,33 @@ func (x *Index) Next(offset int) Token {
 	// Minified code seldom has anything between two tokens.
 	if at == 0 || at >= len(source) || isSpace(source[at]) || source[at] == '/' {
 		if at = x.spaceAfter(at); at >= len(source) {
-			return x.token(None, len(source), len(source))
+			return x.token(len(source), len(source))
 		}
 	}
-	switch b := source[at]; {
-	case isDigit(b) || b == '.' && at+1 < len(source) && isDigit(source[at+1]):
-		return x.token(Number, at, numberEnd(source, at))
-	case IsWordByte(b):
-		return x.token(Word, at, wordEnd(source, at))
-	case b == '(' || b == '[' || b == '{':
-		return x.token(Open, at, at+1)
-	case b == ')' || b == ']' || b == '}':
-		return x.token(Close, at, at+1)
-	case b == '"' || b == '\'':
-		return x.token(String, at, max(stringEnd(source, at), at+1))
-	case b == '`' || b == '/':
+	switch b := source[at]; kindByFirstByte[b] {
+	case Word:
+		return x.token(at, wordEnd(source, at))
+	case Open, Close:
+		return x.token(at, at+1)
+	case Number:
+		return x.token(at, numberEnd(source, at))
+	case String:
+		return x.token(at, max(stringEnd(source, at), at+1))
+	case None:
+		if b == '$' {
+			return x.token(at, wordEnd(source, at))
+		}
+		if b == '.' && at+1 < len(source) && isDigit(source[at+1]) {
+			return x.token(at, numberEnd(source, at))
+		}
+		if b == '.' {
+			break
+		}
 		if i := startingBefore(x.Literals, at); i < len(x.Literals) && int(x.Literals[i].Start) == at {
-			return x.token(x.Literals[i].Kind, at, int(x.Literals[i].End))
+			return x.token(at, int(x.Literals[i].End))
 		}
 	}
-	return x.token(Operator, at, operatorEnd(source, at))
+	return x.token(at, operatorEnd(source, at))
 }
 
 func numberEnd(source []byte, start int) int {
@@ -165,26 +221,26 @@ func (x *Index) Previous(offset int) Token {
 	}
 	switch b := x.Source[end-1]; {
 	case b == ')' || b == ']' || b == '}' && codePointStart(x.Source, end) == end:
-		return x.token(Close, end-1, end)
+		return x.token(end-1, end)
 	case b == '(' || b == '[' || b == '{':
 		if b == '{' && end > 1 && x.Source[end-2] == '$' {
 			if _, slot := x.Pair(end - 2); slot {
-				return x.token(Open, end-2, end)
+				return x.token(end-2, end)
 			}
 		}
-		return x.token(Open, end-1, end)
+		return x.token(end-1, end)
 	case IsWordByte(b) || b == '}':
 		word := x.wordBefore(end)
 		if word.Start == 0 || x.Source[word.Start-1] != '/' {
 			return word
 		}
 		if literal, ok := x.LiteralAt(end - 1); ok {
-			return x.token(literal.Kind, int(literal.Start), end)
+			return x.token(int(literal.Start), end)
 		}
 		return word
 	case stops[b] && b != '>':
 		if literal, ok := x.LiteralAt(end - 1); ok {
-			return x.token(literal.Kind, int(literal.Start), end)
+			return x.token(int(literal.Start), end)
 		}
 	}
 	return x.operatorBefore(end)
@@ -195,10 +251,7 @@ func (x *Index) wordBefore(end int) Token {
 	if start == 0 && end > len(byteOrderMark) && string(x.Source[:len(byteOrderMark)]) == byteOrderMark {
 		start = len(byteOrderMark)
 	}
-	if start < end && isDigit(x.Source[start]) {
-		return x.token(Number, start, end)
-	}
-	return x.token(Word, start, end)
+	return x.token(start, end)
 }
 
 // operatorBefore returns the longest operator that ends at end.
@@ -206,10 +259,10 @@ func (x *Index) operatorBefore(end int) Token {
 	const longest = len(">>>=")
 	for start := max(end-longest, 0); start < end-1; start++ {
 		if strings.IndexByte("=!<>+-*/%&|^?.", x.Source[start]) >= 0 && operatorEnd(x.Source, start) == end {
-			return x.token(Operator, start, end)
+			return x.token(start, end)
 		}
 	}
-	return x.token(Operator, end-1, end)
+	return x.token(end-1, end)
 }
 
 // keywordBefore returns the word before offset, or nothing if it is a property's name.
@@ -231,7 +284,7 @@ func (x *Index) IsProperty(offset int) bool {
 // pair. Its Text is still the one bracket.
 func (x *Index) Step(offset int) Token {
 	token := x.Next(offset)
-	if token.Kind == Open {
+	if token.Kind() == Open {
 		if pair, ok := x.Pair(token.Start); ok {
 			token.End = int(pair.Close) + 1
 		}
@@ -243,7 +296,7 @@ func (x *Index) Step(offset int) Token {
 // start of its pair. Its Text is still the one bracket.
 func (x *Index) StepBack(offset int) Token {
 	token := x.Previous(offset)
-	if token.Kind == Close {
+	if token.Kind() == Close {
 		if pair, ok := x.Pair(token.Start); ok {
 			token.Start = int(pair.Open)
 		}

@@ -49,7 +49,7 @@ func (r *blockReader) statements(extent jsindex.Range, depth int) {
 			if r.hoists && depth < maxDepth && r.isStatementBlock(token) {
 				r.statements(jsindex.Range{Start: token.Start + 1, End: token.End - 1}, depth+1)
 			}
-		case token.Kind != jsindex.Word || previous.Text == "." || previous.Text == "?.":
+		case token.Kind() != jsindex.Word || previous.Text == "." || previous.Text == "?.":
 		case token.Text == "var" && r.hoists:
 			token.End = r.declarations(token.End, jsindex.Range{})
 		case token.Text == "for" || token.Text == "catch":
@@ -75,7 +75,7 @@ func (r *blockReader) statement(word jsindex.Token) int {
 		return r.declarations(word.End, jsindex.Range{})
 	case "function":
 		if f, ok := r.FunctionAt(word.Start); ok && int(f.Params) > word.Start {
-			if name := r.Previous(int(f.Params)); name.Kind == jsindex.Word && name.Start > word.Start && r.startsStatement(int(f.Start)) {
+			if name := r.Previous(int(f.Params)); name.Kind() == jsindex.Word && name.Start > word.Start && r.startsStatement(int(f.Start)) {
 				r.scope.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: f.Range()})
 			}
 			return int(f.End)
@@ -95,13 +95,13 @@ func (r *blockReader) statement(word jsindex.Token) int {
 func (r *blockReader) class(keyword jsindex.Token) int {
 	name := r.Step(keyword.End)
 	body := name
-	for body.Text != "{" && (body.Kind == jsindex.Word || body.Kind == jsindex.Open || body.Text == ".") {
+	for body.Text != "{" && (body.Kind() == jsindex.Word || body.Kind() == jsindex.Open || body.Text == ".") {
 		body = r.Step(body.End)
 	}
 	if body.Text != "{" {
 		return body.Start
 	}
-	if name.Kind == jsindex.Word && name.Text != "extends" && r.startsStatement(keyword.Start) {
+	if name.Kind() == jsindex.Word && name.Text != "extends" && r.startsStatement(keyword.Start) {
 		r.scope.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: jsindex.Range{Start: keyword.Start, End: body.End}})
 	}
 	return body.End
@@ -132,7 +132,7 @@ func (r *blockReader) head(keyword jsindex.Token, depth int) {
 func (r *blockReader) declarations(at int, reach jsindex.Range) int {
 	for {
 		target := r.Step(at)
-		if target.Kind != jsindex.Word && target.Text != "{" && target.Text != "[" {
+		if target.Kind() != jsindex.Word && target.Text != "{" && target.Text != "[" {
 			return at
 		}
 		var value jsindex.Range
@@ -144,7 +144,7 @@ func (r *blockReader) declarations(at int, reach jsindex.Range) int {
 		}
 		r.eachTarget(target, 0, func(name jsindex.Token, key string) {
 			b := binding{name: name.Text, at: int32(name.Start), kind: Variable, reach: reach}
-			if key != "" || target.Kind == jsindex.Word {
+			if key != "" || target.Kind() == jsindex.Word {
 				b.value, b.key = value, key
 			}
 			r.scope.declare(b)
@@ -175,7 +175,7 @@ func (r *blockReader) initialiser(body jsindex.Range) {
 		switch {
 		case token.Text == "(":
 			own.destructuring(token)
-		case token.Kind != jsindex.Word || r.IsProperty(token.Start):
+		case token.Kind() != jsindex.Word || r.IsProperty(token.Start):
 		case token.Text == "var":
 			token.End = own.declarations(token.End, jsindex.Range{})
 		default:
@@ -214,7 +214,7 @@ func (r *blockReader) assignment(word jsindex.Token) {
 		r.assignments = append(r.assignments, binding{name: word.Text, at: int32(word.Start), value: r.lastValue})
 	case "(":
 		target := r.Next(next.End)
-		if comma := r.Next(target.End); target.Kind == jsindex.Word && comma.Text == "," {
+		if comma := r.Next(target.End); target.Kind() == jsindex.Word && comma.Text == "," {
 			if table := r.Step(comma.End); table.Text == "{" && bytes.Contains(r.Text(table.Range), []byte("=>")) {
 				r.assignments = append(r.assignments, binding{name: target.Text, at: int32(target.Start), value: table.Range, form: getterTable})
 			}

@@ -65,10 +65,10 @@ func (n Node) text(budget *int) (string, bool) {
 	if first.End < n.End {
 		return n.sum(budget)
 	}
-	literal := jsindex.Literal{Start: int32(first.Start), End: int32(first.End), Kind: first.Kind}
-	if first.Kind == jsindex.String {
+	literal := jsindex.Literal{Start: int32(first.Start), End: int32(first.End), Kind: first.Kind()}
+	if first.Kind() == jsindex.String {
 		return string(m.Value(literal)), true
-	} else if first.Kind != jsindex.Template {
+	} else if first.Kind() != jsindex.Template {
 		return "", false
 	}
 	texts, slots := m.TemplateParts(literal)

@@ -100,7 +100,7 @@ func (m *Module) isTopLevel(s *scope) bool {
 		return true
 	}
 	f, ok := m.FunctionAt(s.extent.Start)
-	return ok && f.Parent < 0 && int(f.Body)+1 == s.extent.Start && m.Previous(m.Previous(int(f.Start)).Start).Kind == jsindex.None && m.Previous(int(f.Start)).Text == "("
+	return ok && f.Parent < 0 && int(f.Body)+1 == s.extent.Start && m.Previous(m.Previous(int(f.Start)).Start).Kind() == jsindex.None && m.Previous(int(f.Start)).Text == "("
 }
 
 // Resolve follows names, members, imports and parentheses to the expression
@@ -126,7 +126,7 @@ func (n Node) resolve(budget *int) Node {
 func (n Node) step(budget *int) Node {
 	first := n.first()
 	switch {
-	case first.End == n.End && first.Kind == jsindex.Word:
+	case first.End == n.End && first.Kind() == jsindex.Word:
 		d, _ := n.definition(budget)
 		return d.held(budget)
 	case first.End == n.End && first.Text == "(":

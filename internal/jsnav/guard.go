@@ -96,7 +96,7 @@ func (m *Module) exits(at, end int) bool {
 func (m *Module) expressionGuards(at, target int) []Guard {
 	var conditionals, logical []Guard
 	operand, end := -1, at // where the current condition starts, and where it ends so far
-	for token := m.Step(at); token.End <= target && token.Kind != jsindex.None; token = m.Step(token.End) {
+	for token := m.Step(at); token.End <= target && token.Kind() != jsindex.None; token = m.Step(token.End) {
 		if operand < 0 {
 			operand = token.Start
 		}

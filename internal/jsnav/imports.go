@@ -12,7 +12,7 @@ type export struct {
 const wholeModule = "*"
 
 func (m *Module) wordOrString(token jsindex.Token) string {
-	if token.Kind == jsindex.String && len(token.Text) >= len(`""`) {
+	if token.Kind() == jsindex.String && len(token.Text) >= len(`""`) {
 		return token.Text[1 : len(token.Text)-1]
 	}
 	return token.Text
@@ -30,12 +30,12 @@ func (r *blockReader) clause(at int) (names [][2]jsindex.Token, specifier jsinde
 				return names, specifier, specifier.End
 			}
 			return names, jsindex.Token{}, token.End
-		case token.Text == "from" && m.Next(token.End).Kind == jsindex.String:
+		case token.Text == "from" && m.Next(token.End).Kind() == jsindex.String:
 			specifier = m.Next(token.End)
 			return names, specifier, specifier.End
 		case token.Text == "{" || token.Text == ",":
 			at = token.End
-		case token.Kind == jsindex.Word || token.Text == wholeModule || token.Kind == jsindex.String && m.Next(token.End).Text == "as":
+		case token.Kind() == jsindex.Word || token.Text == wholeModule || token.Kind() == jsindex.String && m.Next(token.End).Text == "as":
 			alias := token
 			if as := m.Next(token.End); as.Text == "as" {
 				alias = m.Next(as.End)
@@ -65,7 +65,7 @@ func (r *blockReader) exports(at int) int {
 	if r.scope.exports == nil {
 		r.scope.exports = map[string]export{}
 	}
-	if first := r.Next(at); first.Kind == jsindex.Word {
+	if first := r.Next(at); first.Kind() == jsindex.Word {
 		r.exportDeclaration(first)
 		return at
 	}

@@ -79,7 +79,7 @@ func (n Node) first() jsindex.Token {
 // IsName reports whether the node is one word.
 func (n Node) IsName() bool {
 	first := n.first()
-	return first.Kind == jsindex.Word && first.End == n.End
+	return first.Kind() == jsindex.Word && first.End == n.End
 }
 
 // pair returns the node's brackets, if it is nothing but one pair of the given kind.
@@ -108,7 +108,7 @@ func (n Node) Property() (object Node, key string, ok bool) {
 		return Node{}, "", false
 	}
 	last := n.Module.Previous(n.End)
-	if last.Kind != jsindex.Word || last.Start <= n.Start || !n.Module.IsProperty(last.Start) || !n.isChain() {
+	if last.Kind() != jsindex.Word || last.Start <= n.Start || !n.Module.IsProperty(last.Start) || !n.isChain() {
 		return Node{}, "", false
 	}
 	return n.Module.Node(n.Start, n.Module.Previous(n.Module.Previous(last.Start).Start).End), last.Text, true

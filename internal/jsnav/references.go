@@ -54,7 +54,7 @@ func (d Definition) Assignments() []Node {
 		sign := m.Next(word.End)
 		value := word
 		switch {
-		case sign.Kind == jsindex.Operator && strings.HasSuffix(sign.Text, "=") && !slices.Contains([]string{"==", "===", "!=", "!==", "<=", ">="}, sign.Text):
+		case sign.Kind() == jsindex.Operator && strings.HasSuffix(sign.Text, "=") && !slices.Contains([]string{"==", "===", "!=", "!==", "<=", ">="}, sign.Text):
 			value = m.expressionAt(sign.End)
 		case sign.Text != "++" && sign.Text != "--" && m.Previous(word.Start).Text != "++" && m.Previous(word.Start).Text != "--":
 			continue

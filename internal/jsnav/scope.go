@@ -138,10 +138,10 @@ func (m *Module) eachTarget(target jsindex.Token, depth int, visit func(name jsi
 	if target.Text == "..." {
 		target = m.Step(target.End)
 	}
-	if target.Kind == jsindex.Word {
+	if target.Kind() == jsindex.Word {
 		visit(target, "")
 	}
-	if target.Kind != jsindex.Open || depth > maxDepth {
+	if target.Kind() != jsindex.Open || depth > maxDepth {
 		return
 	}
 	pair, _ := m.Pair(target.Start)
@@ -152,7 +152,7 @@ func (m *Module) eachTarget(target jsindex.Token, depth int, visit func(name jsi
 		return
 	}
 	for _, member := range m.Members(pair) {
-		if inner := m.Step(member.Value.Start); depth == 0 && inner.Kind == jsindex.Word && inner.End == member.Value.End {
+		if inner := m.Step(member.Value.Start); depth == 0 && inner.Kind() == jsindex.Word && inner.End == member.Value.End {
 			visit(inner, member.Key)
 		} else {
 			m.eachTarget(inner, depth+1, visit)

@@ -13,7 +13,7 @@ func (m *Module) startsStatement(offset int) bool {
 	case "", ";", "{", "}", "export", "default":
 		return true
 	}
-	return before.Kind != jsindex.Operator && before.Kind != jsindex.Open && bytes.IndexByte(m.Source[before.End:offset], '\n') >= 0
+	return before.Kind() != jsindex.Operator && before.Kind() != jsindex.Open && bytes.IndexByte(m.Source[before.End:offset], '\n') >= 0
 }
 
 // statementEnd returns the end of the statement that starts at the next token.

@@ -65,7 +65,7 @@ func (f *frame) itemIndent() int {
 func (p *printer) open(token jsindex.Token) {
 	pair, _ := p.Pair(token.Start)
 	kind := p.kindOf(token, pair)
-	if token.Text == "{" && p.previous.Kind != jsindex.Open && p.previous.Text != "..." && p.previous.Text != "!" {
+	if token.Text == "{" && p.previous.Kind() != jsindex.Open && p.previous.Text != "..." && p.previous.Text != "!" {
 		p.wantSpace()
 	}
 	p.emit(token.Text)
@@ -126,7 +126,7 @@ func (p *printer) hugs(pair jsindex.Bracket) bool {
 			return false
 		case token.Text == "{" && tail <= longestTail, token.Text == "[" && tail == 0 && token.End-token.Start > longestTail:
 			return true
-		case token.Kind == jsindex.Template && tail == 0:
+		case token.Kind() == jsindex.Template && tail == 0:
 			return bytes.IndexByte(p.Source[token.Start:min(token.End, limit)], '\n') >= 0
 		}
 	}
@@ -156,7 +156,7 @@ func (p *printer) close(token jsindex.Token) {
 // startBody places the statement that follows the head of an if or a loop.
 func (p *printer) startBody(at int) {
 	switch next := p.Next(at); {
-	case next.Text == ";" || next.Kind == jsindex.Close:
+	case next.Text == ";" || next.Kind() == jsindex.Close:
 	case next.Text == "{" || p.kind != block || p.fits(at, ";"):
 		p.wantSpace()
 	default:
@@ -177,7 +177,7 @@ func (p *printer) endsStatement(next jsindex.Token) bool {
 	case "(":
 		return p.Next(next.End).Text != ")"
 	}
-	return next.Kind != jsindex.Operator && next.Kind != jsindex.Template
+	return next.Kind() != jsindex.Operator && next.Kind() != jsindex.Template
 }
 
 func (p *printer) endStatement() {

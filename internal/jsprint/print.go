@@ -90,7 +90,7 @@ func newPrinter(index *jsindex.Index, part jsindex.Range, capacity int) *printer
 // printToken reports whether there was a token left.
 func (p *printer) printToken() bool {
 	token := p.Next(p.previous.End)
-	if token.Kind == jsindex.None || token.Start >= p.end {
+	if token.Kind() == jsindex.None || token.Start >= p.end {
 		p.gap(p.Source[min(p.previous.End, p.end):p.end])
 		if p.started {
 			p.out = append(p.out, '\n')
@@ -101,7 +101,7 @@ func (p *printer) printToken() bool {
 		p.gap(p.Source[p.previous.End:token.Start])
 	}
 	keyword := ""
-	switch token.Kind {
+	switch token.Kind() {
 	case jsindex.Word:
 		keyword = p.word(token)
 	case jsindex.Open:
@@ -185,8 +185,8 @@ func (p *printer) fits(from int, stops string) bool {
 	limit := from + p.room()
 	for at := from; at <= limit; {
 		token := p.Step(at)
-		if token.Kind == jsindex.None || token.Kind == jsindex.Close || token.Start >= p.end ||
-			token.Kind == jsindex.Operator && len(token.Text) == 1 && strings.Contains(stops, token.Text) {
+		if token.Kind() == jsindex.None || token.Kind() == jsindex.Close || token.Start >= p.end ||
+			token.Kind() == jsindex.Operator && len(token.Text) == 1 && strings.Contains(stops, token.Text) {
 			return true
 		}
 		at = token.End

@@ -38,7 +38,7 @@ func assertSameTokens(t testing.TB, source, laidOut []byte) {
 		if nextA.Text != nextB.Text {
 			t.Fatalf("the token %q at offset %d became %q", nextA.Text, nextA.Start, nextB.Text)
 		}
-		if nextA.Kind == jsindex.None {
+		if nextA.Kind() == jsindex.None {
 			return
 		}
 		if a.End > 0 && bytes.Contains(source[a.End:nextA.Start], []byte("\n")) && !bytes.Contains(laidOut[b.End:nextB.Start], []byte("\n")) {

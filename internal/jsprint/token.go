@@ -37,7 +37,7 @@ func (p *printer) isKeyword(token jsindex.Token) bool {
 	case "of":
 		return p.kind == head && p.afterOperand
 	case "from":
-		return p.Next(token.End).Kind == jsindex.String
+		return p.Next(token.End).Kind() == jsindex.String
 	case "async", "static":
 		next := p.Next(token.End).Text
 		return next == "(" || next == "*"
@@ -71,17 +71,17 @@ func (p *printer) spaceFollows(keyword jsindex.Token) bool {
 	case "*":
 		return keyword.Text != "function" && keyword.Text != "yield"
 	default:
-		return next.Kind != jsindex.Close
+		return next.Kind() != jsindex.Close
 	}
 }
 
 func (p *printer) literal(token jsindex.Token) {
-	if token.Kind == jsindex.Template {
+	if token.Kind() == jsindex.Template {
 		p.emitLines(token.Text)
 	} else {
 		p.emit(token.Text)
 	}
-	p.compound = p.compound || token.Kind != jsindex.Number
+	p.compound = p.compound || token.Kind() != jsindex.Number
 	p.afterOperand = true
 }
 
@@ -113,7 +113,7 @@ func (p *printer) operator(token jsindex.Token) {
 			if text == "*" && (p.keyword == "function" || p.keyword == "yield") {
 				p.wantSpace()
 			}
-		case text == "+" && (p.previous.Kind == jsindex.String || p.previous.Kind == jsindex.Template):
+		case text == "+" && (p.previous.Kind() == jsindex.String || p.previous.Kind() == jsindex.Template):
 			p.chained(token)
 		default:
 			p.spaced(text)
@@ -132,7 +132,7 @@ func (p *printer) spaced(text string) {
 func (p *printer) comma() {
 	const roomForAName = 8
 	p.emit(",")
-	fills := !p.compound && p.room() > roomForAName && (p.kind == block || p.previous.Kind == jsindex.Number)
+	fills := !p.compound && p.room() > roomForAName && (p.kind == block || p.previous.Kind() == jsindex.Number)
 	p.item = item{continued: p.kind == block}
 	if p.broken && !fills {
 		p.wantLine(p.itemIndent())
