@@ -173,14 +173,20 @@ func (in *Inventory) findAnchors() ([][]jsnav.Node, error) {
 		literal jsnav.Node
 	}
 	picks, err := jsnav.Gather(in.code, func(m *jsnav.Module) (picks []pick) {
-		for _, literal := range m.Literals {
-			raw := rawText(m, literal)
-			if literal.Kind == jsindex.Regexp || len(raw) < shortest || len(raw) > longest {
-				continue
-			}
+		// One kind at a time makes the call predictable, and a batch stays in cache.
+		const batchSize = 256
+		short := make([]jsindex.Literal, 0, batchSize)
+		for batch := range slices.Chunk(m.Literals, batchSize) {
+			short = slices.DeleteFunc(append(short[:0], batch...), func(literal jsindex.Literal) bool {
+				length := int(literal.End-literal.Start) - len(`""`)
+				return literal.Kind == jsindex.Regexp || length < shortest || length > longest
+			})
 			for i := range in.kinds {
-				if anchor := in.kinds[i].anchor; anchor != nil && anchor(raw) {
-					picks = append(picks, pick{i, m.At(literal.Range())})
+				anchor := in.kinds[i].anchor
+				for j := 0; anchor != nil && j < len(short); j++ {
+					if anchor(rawText(m, short[j])) {
+						picks = append(picks, pick{i, m.At(short[j].Range())})
+					}
 				}
 			}
 		}

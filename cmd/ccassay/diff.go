@@ -56,7 +56,7 @@ release lists is unconfirmed unless the other shows it absent.`,
 // limitMemory holds the heap near what the indexes need. They live to the end,
 // so collecting each time the heap doubles would cost time early and memory late.
 func limitMemory(releases ...*release.Release) (restore func()) {
-	const base, perSourceByte, perCompiledBuild = 64 << 20, 3, 100 << 20
+	const base, perSourceByte, perCompiledBuild = 64 << 20, 4, 100 << 20
 	limit := int64(base)
 	for _, r := range releases {
 		for _, module := range r.Modules {
