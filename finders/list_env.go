@@ -9,6 +9,7 @@ import (
 
 	"ccassay/internal/jsindex"
 	"ccassay/internal/jsnav"
+	"ccassay/internal/program"
 )
 
 const processEnv = "process.env"
@@ -155,12 +156,12 @@ func accessorUses(m *jsnav.Module) []variableUse {
 // nextCapitalMember returns the offset after the next dot that a capital may follow.
 // Dots are too common to stop at each, so it looks at eight bytes at a time.
 func nextCapitalMember(source []byte, at int) int {
-	const each = 0x0101010101010101
+	const each = program.EachByte
 	for ; at+9 <= len(source); at += 8 {
 		here, next := binary.LittleEndian.Uint64(source[at:]), binary.LittleEndian.Uint64(source[at+1:])
 		// A byte is zero where a dot comes before one of 0x40 to 0x5F.
 		misfits := (here ^ '.'*each) | (next&(0xE0*each) ^ 0x40*each)
-		if zeros := (misfits - each) &^ misfits & (0x80 * each); zeros != 0 {
+		if zeros := program.FirstZero(misfits); zeros != 0 {
 			return at + bits.TrailingZeros64(zeros)/8 + 1
 		}
 	}

@@ -2,13 +2,18 @@ package jsindex
 
 import (
 	"bytes"
+
+	"ccassay/internal/program"
 )
 
 // The functions below return the offset after what they skip, or -1 if it does not end.
 
 func stringEnd(source []byte, start int) int {
 	quote := source[start]
-	for at := start + 1; at < len(source); at++ {
+	for at := start + 1; ; at++ {
+		if at = program.IndexOfThree(source, at, quote, '\\', '\n'); at == len(source) {
+			return -1
+		}
 		switch source[at] {
 		case quote:
 			return at + 1
@@ -20,12 +25,14 @@ func stringEnd(source []byte, start int) int {
 			return -1
 		}
 	}
-	return -1
 }
 
 // templateTextEnd stops on the closing backtick or on the $ of a slot.
 func templateTextEnd(source []byte, start int) int {
-	for at := start; at < len(source); at++ {
+	for at := start; ; at++ {
+		if at = program.IndexOfThree(source, at, '`', '\\', '$'); at == len(source) {
+			return -1
+		}
 		switch source[at] {
 		case '`':
 			return at
@@ -37,7 +44,6 @@ func templateTextEnd(source []byte, start int) int {
 			}
 		}
 	}
-	return -1
 }
 
 func regexpEnd(source []byte, start int) int {

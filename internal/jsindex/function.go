@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 )
 
 // FunctionKind says how a function is written.
@@ -131,6 +132,10 @@ func (x *Index) findArrows() []Function {
 // header reads backwards from parentheses that are followed by a brace.
 func (x *Index) header(params Bracket) (start int, kind FunctionKind, ok bool) {
 	name := x.StepBack(int(params.Open))
+	// Half of all are plain statements, which no modifier can stand before.
+	if (name.Text == "if" || name.Text == "for") && name.Start > 0 && strings.IndexByte(";{}", x.Source[name.Start-1]) >= 0 {
+		return name.Start, Method, x.isMethodNamedAsKeyword(name, params)
+	}
 	keyword := name
 	if keyword.Kind() == Word && keyword.Text != "function" {
 		keyword = x.Previous(keyword.Start)

@@ -78,6 +78,9 @@ func Unescape(raw []byte) []byte {
 }
 
 func appendUnescaped(text, raw []byte) []byte {
+	if program.IndexOfThree(raw, 0, '\\', '\r', '\r') == len(raw) {
+		return append(text, raw...)
+	}
 	if bytes.IndexByte(raw, '\r') >= 0 {
 		raw = bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}

@@ -24,6 +24,10 @@ type blockReader struct {
 
 func (m *Module) readBlock(extent jsindex.Range, hoists bool) *scope {
 	r := blockReader{Module: m, scope: &scope{extent: extent}, hoists: hoists}
+	if extent.Start == 0 {
+		const bytesPerTopLevelName = 150
+		r.scope.expected = extent.End / bytesPerTopLevelName
+	}
 	r.statements(extent, 0)
 	for _, body := range r.initialisers {
 		r.initialiser(body)

@@ -50,6 +50,9 @@ func (r *blockReader) clause(at int) (names [][2]jsindex.Token, specifier jsinde
 
 func (r *blockReader) imports(at int) int {
 	first := r.Next(at)
+	if first.Kind() == jsindex.String { // most imports are for their effect alone
+		return first.End
+	}
 	names, specifier, end := r.clause(at)
 	for _, pair := range names {
 		key := r.wordOrString(pair[0])

@@ -29,8 +29,12 @@ type binding struct {
 type scope struct {
 	extent   jsindex.Range
 	bindings map[string]*binding
+	// expected is about how many bindings there will be, which spares the map from growing.
+	expected int
 	// spare is room for more bindings. A module has thousands, so they are allocated in batches and never moved.
 	spare []binding
+	// imported holds those of the bindings that an import declares.
+	imported []*binding
 	// limited holds the bindings that have a reach, in order.
 	limited map[string][]binding
 	exports map[string]export
@@ -54,12 +58,14 @@ func (s *scope) declare(b binding) {
 		return
 	}
 	if s.bindings == nil {
-		s.bindings = map[string]*binding{}
+		s.bindings = make(map[string]*binding, s.expected)
 	}
 	if len(s.spare) == 0 {
 		s.spare = make([]binding, 2+len(s.bindings)/4)
 	}
-	s.spare[0] = b
+	if s.spare[0] = b; b.kind == Imported {
+		s.imported = append(s.imported, &s.spare[0])
+	}
 	s.bindings[b.name], s.spare = &s.spare[0], s.spare[1:]
 }
 

@@ -40,8 +40,8 @@ func (r *Resolver) CallsTo(definitions []Definition, keep func(firstArgument jsi
 				names = append(names, d.Name.Code())
 			}
 		}
-		for _, b := range m.top().bindings {
-			if b.kind == Imported && exportedAs[b.key] {
+		for _, b := range m.top().imported {
+			if exportedAs[b.key] {
 				names = append(names, b.name)
 			}
 		}

@@ -47,7 +47,7 @@ func AppendJSONString(out []byte, text string) []byte {
 
 // isPlainWord reports whether eight bytes are all printable ASCII other than " and \.
 func isPlainWord(word uint64) bool {
-	const each = 0x0101010101010101
+	const each = EachByte
 	// Each term sets the high bit of a byte that is, in turn: too high, too low, a quote, a backslash.
 	return (word|(word+each)|(word-' '*each)|((word^'"'*each)-each)|((word^'\\'*each)-each))&(0x80*each) == 0
 }
