@@ -2,6 +2,7 @@ package finders
 
 import (
 	"hash/maphash"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -33,7 +34,8 @@ func (in *Inventory) Texts(seed maphash.Seed) (*Texts, error) {
 		t.hashes = append(t.hashes, maphash.String(seed, text))
 	})
 	t.set = newHashSet(len(t.hashes) + len(assets))
-	for _, hash := range t.hashes {
+	for i, hash := range t.hashes {
+		t.set.readAhead(t.hashes, i)
 		t.set.add(hash)
 	}
 	for _, asset := range assets {
@@ -53,7 +55,10 @@ func (t *Texts) Without(other *Texts) (literals, assets []Item, err error) {
 		seen[hash] = true
 		return true
 	}
-	err = t.in.eachString(func(i int) bool { return isNew(t.hashes[i]) }, func(text string, at program.Location) {
+	err = t.in.eachString(func(i int) bool {
+		other.set.readAhead(t.hashes, i)
+		return isNew(t.hashes[i])
+	}, func(text string, at program.Location) {
 		if text != "" {
 			literals = append(literals, passageItem(strings.Clone(text), at))
 		}
@@ -122,8 +127,22 @@ type hashSet []uint64
 
 func newHashSet(most int) hashSet { return make(hashSet, most+most/4+1) }
 
+func (s hashSet) home(hash uint64) int { return int(hash >> 32 * uint64(len(s)) >> 32) }
+
+// readAhead loads the slots of the next hashes together, so that their cache misses overlap.
+func (s hashSet) readAhead(hashes []uint64, i int) {
+	const batch = 64
+	if i%batch == 0 {
+		var loaded uint64
+		for _, hash := range hashes[i:min(i+batch, len(hashes))] {
+			loaded |= s[s.home(hash)]
+		}
+		runtime.KeepAlive(loaded)
+	}
+}
+
 func (s hashSet) slot(hash uint64) *uint64 {
-	at := int(hash >> 32 * uint64(len(s)) >> 32)
+	at := s.home(hash)
 	for s[at] != 0 && s[at] != hash|1 {
 		if at++; at == len(s) {
 			at = 0
