@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"ccassay/internal/jsindex"
@@ -12,7 +11,7 @@ import (
 	"ccassay/internal/program"
 )
 
-const processEnv = "process.env"
+const processEnv, definesProperty = "process.env", "defineProperty"
 
 func envKind() Kind {
 	return Kind{
@@ -57,8 +56,12 @@ type variableUse struct {
 }
 
 func readEnv(in *Inventory, _ []jsnav.Node, found *tally) error {
+	reach, err := reachOfAccessors(in.code)
+	if err != nil {
+		return err
+	}
 	uses, err := jsnav.Gather(in.code, func(m *jsnav.Module) []variableUse {
-		uses := accessorUses(m)
+		uses := accessorUses(m, reach[m.Number])
 		for _, env := range m.Node(0, len(m.Source)).Words(processEnv) {
 			uses = append(uses, membersTaken(env, true)...)
 		}
@@ -119,7 +122,7 @@ func constantUse(key jsnav.Node) []variableUse {
 
 // accessorUses finds name.VARIABLE, where the name is an accessor that wraps
 // the environment, or is passed in and the variable is one of the product's.
-func accessorUses(m *jsnav.Module) []variableUse {
+func accessorUses(m *jsnav.Module, mayNameAccessor bool) []variableUse {
 	var uses []variableUse
 	source := m.Source
 	seen, otherNames := map[string]bool{}, map[string]bool{}
@@ -132,7 +135,7 @@ func accessorUses(m *jsnav.Module) []variableUse {
 			continue
 		}
 		key := m.Next(at)
-		if !isUpperSnake(key.Text) || seen[key.Text] {
+		if !isUpperSnake(key.Text) || seen[key.Text] || !mayNameAccessor && !IsOwnVariable(key.Text) {
 			continue
 		}
 		object := m.Previous(at - 1)
@@ -171,9 +174,49 @@ func nextCapitalMember(source []byte, at int) int {
 	return len(source)
 }
 
-// isAccessor recognises the call of a function that defines properties over process.env[name].
+// isAccessor recognises the call of a function that makes one.
 func isAccessor(value jsnav.Node) bool {
 	call, _ := value.Resolve().Call()
 	maker, ok := call.Callee.Function()
-	return ok && !slices.ContainsFunc([]string{processEnv + "[", "defineProperty"}, func(text string) bool { return len(maker.Find(text)) == 0 })
+	return ok && makesAccessor(maker)
+}
+
+// makesAccessor recognises a function that defines properties over process.env[name].
+func makesAccessor(f jsnav.Function) bool {
+	return len(f.Find(processEnv+"[")) > 0 && len(f.Find(definesProperty)) > 0
+}
+
+// reachOfAccessors marks the modules that can name an accessor. The libraries
+// in the others are full of capital members, which are costly to resolve.
+func reachOfAccessors(code *jsnav.Resolver) ([]bool, error) {
+	if len(code.Program.Modules) == 1 {
+		return []bool{true}, nil
+	}
+	reads, err := code.FindIf(func(source []byte, at int) bool {
+		const near = 4096
+		return bytes.Contains(source[max(at-near, 0):min(at+near, len(source))], []byte(definesProperty))
+	}, processEnv+"[")
+	if err != nil {
+		return nil, err
+	}
+	for i, read := range reads {
+		for f, ok := read.Module.FunctionAt(read.Start); ok; f, ok = read.Module.Outer(f) {
+			reads[i] = read.Module.At(f.Range())
+		}
+	}
+	var homes []*jsnav.Module
+	for _, outermost := range functionsAround(reads) {
+		if !makesAccessor(outermost) {
+			continue
+		}
+		calls, err := outermost.Callers()
+		if err != nil {
+			return nil, err
+		}
+		homes = append(homes, outermost.Module)
+		for _, call := range calls {
+			homes = append(homes, call.Module)
+		}
+	}
+	return code.Reach(homes...)
 }

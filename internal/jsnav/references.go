@@ -2,7 +2,6 @@ package jsnav
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -136,12 +135,12 @@ func (s spelling) words() ([]Node, error) {
 	if !s.exported {
 		return s.module.namespace().Words(s.word), nil
 	}
-	mentions, err := s.module.resolver.offsetsOf(path.Base(s.module.Name))
+	reach, err := s.module.resolver.Reach(s.module)
 	if err != nil {
 		return nil, err
 	}
 	words, err := s.module.resolver.locate(len(s.word), func(i int, source []byte) []int {
-		if mentions[i] == nil {
+		if !reach[i] {
 			return nil
 		}
 		return slices.DeleteFunc(occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })

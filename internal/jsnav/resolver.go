@@ -18,15 +18,18 @@ import (
 // Resolver navigates one program. It is safe for concurrent use, and what it
 // returns points into the program's bytes unless stated otherwise.
 type Resolver struct {
-	Program *program.Program
-	modules []func() (*Module, error)
-	byName  map[string]int
+	Program   *program.Program
+	modules   []func() (*Module, error)
+	byName    map[string]int
+	importers func() ([][]int, error)
 }
 
 // Module is an indexed module.
 type Module struct {
 	*jsindex.Index
-	Name     string
+	Name string
+	// Number indexes Program.Modules.
+	Number   int
 	resolver *Resolver
 	top      func() *scope
 	mutex    sync.Mutex
@@ -36,6 +39,7 @@ type Module struct {
 // New does no work until a module is needed.
 func New(p *program.Program) *Resolver {
 	r := &Resolver{Program: p, modules: make([]func() (*Module, error), len(p.Modules)), byName: make(map[string]int, len(p.Modules))}
+	r.importers = sync.OnceValues(r.findImporters)
 	for i, source := range p.Modules {
 		r.byName[source.Name] = i
 		r.modules[i] = sync.OnceValues(func() (*Module, error) {
@@ -43,7 +47,7 @@ func New(p *program.Program) *Resolver {
 			if err != nil {
 				return nil, fmt.Errorf("%s cannot be read as JavaScript: %w", path.Base(source.Name), err)
 			}
-			m := &Module{Index: index, Name: source.Name, resolver: r, scopes: map[int32]func() *scope{}}
+			m := &Module{Index: index, Name: source.Name, Number: i, resolver: r, scopes: map[int32]func() *scope{}}
 			m.top = sync.OnceValue(func() *scope { return m.readBlock(jsindex.Range{End: len(m.Source)}, true) })
 			return m, nil
 		})
@@ -56,14 +60,20 @@ func (r *Resolver) Module(i int) (*Module, error) { return r.modules[i]() }
 
 // imported returns the module that a specifier names, if the program holds it.
 func (m *Module) imported(specifier string) (*Module, bool) {
-	i, ok := m.resolver.byName[specifier]
+	i, ok := m.resolver.numberOf(specifier, m.Name)
 	if !ok {
-		if i, ok = m.resolver.byName[path.Join(path.Dir(m.Name), specifier)]; !ok {
-			return nil, false
-		}
+		return nil, false
 	}
 	module, err := m.resolver.Module(i)
 	return module, err == nil
+}
+
+func (r *Resolver) numberOf(specifier, importer string) (int, bool) {
+	if i, ok := r.byName[specifier]; ok {
+		return i, true
+	}
+	i, ok := r.byName[path.Join(path.Dir(importer), specifier)]
+	return i, ok
 }
 
 // Find returns every occurrence of text, in code, literals and comments alike, in order.
@@ -72,9 +82,15 @@ func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(nil, text
 // FindIf is Find for the occurrences that keep accepts, which spares indexing
 // the modules of the rest. The spellings are all of one length.
 func (r *Resolver) FindIf(keep func(source []byte, offset int) bool, spellings ...string) ([]Node, error) {
-	offsets, err := r.offsetsOf(spellings...)
+	results, err := r.search(spellings)
 	if err != nil {
 		return nil, err
+	}
+	offsets := make([][]int, len(r.modules))
+	for _, result := range results {
+		for _, match := range result.Matches {
+			offsets[match.Text] = append(offsets[match.Text], match.Start)
+		}
 	}
 	return r.locate(len(spellings[0]), func(i int, source []byte) []int {
 		slices.Sort(offsets[i])
@@ -82,8 +98,8 @@ func (r *Resolver) FindIf(keep func(source []byte, offset int) bool, spellings .
 	})
 }
 
-// offsetsOf gives, for each module, where any of the texts starts.
-func (r *Resolver) offsetsOf(texts ...string) ([][]int, error) {
+// search finds every match of each text in all modules.
+func (r *Resolver) search(texts []string) ([]search.Result, error) {
 	corpus := search.Corpus{Texts: make([][]byte, len(r.modules))}
 	for i, module := range r.Program.Modules {
 		corpus.Texts[i] = module.Source
@@ -92,14 +108,7 @@ func (r *Resolver) offsetsOf(texts ...string) ([][]int, error) {
 	for i, text := range texts {
 		needles[i] = []byte(text)
 	}
-	results, err := search.NewLiterals(needles).Search(corpus, search.KeepAll)
-	offsets := make([][]int, len(r.modules))
-	for _, result := range results {
-		for _, match := range result.Matches {
-			offsets[match.Text] = append(offsets[match.Text], match.Start)
-		}
-	}
-	return offsets, err
+	return search.NewLiterals(needles).Search(corpus, search.KeepAll)
 }
 
 // locate makes nodes of one length from the offsets that find gives for each module.

@@ -25,15 +25,23 @@ func Gather[T any](r *Resolver, find func(*Module) []T) ([]T, error) {
 // before it makes sure of a callee, which is the costly part.
 func (r *Resolver) CallsTo(definitions []Definition, keep func(firstArgument jsindex.Token) bool) ([]Call, error) {
 	wanted, exportedAs := map[Node]bool{}, map[string]bool{}
+	var homes []*Module
 	for _, d := range definitions {
-		wanted[d.Name] = true
+		wanted[d.Name], homes = true, append(homes, d.Name.Module)
 		for exported, source := range d.Name.Module.top().exports {
 			if source.name == string(d.Name.Bytes()) {
 				exportedAs[exported] = true
 			}
 		}
 	}
+	reach, err := r.Reach(homes...)
+	if err != nil {
+		return nil, err
+	}
 	return Gather(r, func(m *Module) []Call {
+		if !reach[m.Number] {
+			return nil
+		}
 		var names []string
 		for _, d := range definitions {
 			if d.Name.Module == m {
