@@ -66,7 +66,7 @@ func findTrace(tables *program.Tables, trace string) (evidence program.Evidence,
 
 // entriesHolding returns the entries of every list that contain a text.
 func entriesHolding(tables *program.Tables, text string) ([]program.Entry, error) {
-	literals := search.NewLiterals(storedSpellings(text))
+	literals := search.NewLiterals(program.StoredSpellings(text))
 	var pool poolOccurrences
 	var entries []program.Entry
 	for _, list := range tables.Lists {

@@ -179,7 +179,7 @@ func (in *Inventory) findAnchors() ([][]jsnav.Node, error) {
 		for batch := range slices.Chunk(m.Literals, batchSize) {
 			short = slices.DeleteFunc(append(short[:0], batch...), func(literal jsindex.Literal) bool {
 				length := int(literal.End-literal.Start) - len(`""`)
-				return literal.Kind == jsindex.Regexp || length < shortest || length > longest
+				return literal.Kind == jsindex.Regexp || length < shortest || length > longest || namesBundledFile(rawText(m, literal))
 			})
 			for i := range in.kinds {
 				anchor := in.kinds[i].anchor

@@ -85,10 +85,18 @@ func (in *Inventory) EachText(visit func(text string)) error {
 // eachString visits the strings that wanted accepts by their number, or all if
 // it is nil. The text is valid until visit returns.
 func (in *Inventory) eachString(wanted func(i int) bool, visit func(text string, at program.Location)) error {
+	number := 0
+	takes := func(spelling string) bool {
+		if namesBundledFile(spelling) {
+			return false
+		}
+		number++
+		return wanted == nil || wanted(number-1)
+	}
 	if !in.Program.HasSource() {
 		entries, err := in.entries()
-		for i, entry := range entries {
-			if wanted == nil || wanted(i) {
+		for _, entry := range entries {
+			if takes(entry.Text) {
 				visit(entry.Text, entryLocation(entry))
 			}
 		}
@@ -96,19 +104,20 @@ func (in *Inventory) eachString(wanted func(i int) bool, visit func(text string,
 	}
 	modules, err := in.modules()
 	var value []byte
-	number := 0
 	for _, m := range modules {
 		for _, literal := range m.Literals {
-			if literal.Kind == jsindex.Regexp {
-				continue
-			}
-			if number++; wanted == nil || wanted(number-1) {
+			if literal.Kind != jsindex.Regexp && takes(rawText(m, literal)) {
 				value = m.AppendValue(value[:0], literal)
 				visit(borrowed(value), literalLocation(m, literal))
 			}
 		}
 	}
 	return err
+}
+
+// namesBundledFile recognises the names of chunks and assets, which each build spells anew.
+func namesBundledFile(text string) bool {
+	return strings.HasPrefix(text, "/$bunfs/") || strings.HasPrefix(text, "B:/~BUN/") || strings.HasPrefix(text, "chunk-")
 }
 
 func (in *Inventory) modules() ([]*jsnav.Module, error) {

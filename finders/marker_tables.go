@@ -83,27 +83,15 @@ func (t *entryTally) record(list *program.StringList, index int, markers []int) 
 	}
 }
 
-var storedEncodings = [...]program.Encoding{program.UTF8, program.Latin1, program.UTF16}
-
-// storedSpellings returns the marker in each encoding that can hold it, without repeats.
-func storedSpellings(marker string) (spellings [][]byte) {
-	for _, encoding := range storedEncodings {
-		if stored, ok := encoding.Encode(marker); ok {
-			spellings = append(spellings, stored)
-		}
-	}
-	return slices.CompactFunc(spellings, bytes.Equal)
-}
-
 // tallyLiterals searches each pool as it is stored, then gives each occurrence to the strings that wholly contain it.
 func (s *MarkerSet) tallyLiterals(tables *program.Tables, all []int, tally *entryTally) error {
-	needles, owners := s.needles(all, storedSpellings)
+	needles, owners := s.needles(all, program.StoredSpellings)
 	if needles == nil {
 		return nil
 	}
-	validIn := make([][len(storedEncodings)]bool, len(needles))
+	validIn := make([][len(program.Encodings)]bool, len(needles))
 	for i, needle := range needles {
-		for _, encoding := range storedEncodings {
+		for _, encoding := range program.Encodings {
 			stored, _ := encoding.Encode(s.Markers[owners[i]].Text)
 			validIn[i][encoding] = bytes.Equal(stored, needle)
 		}
@@ -219,7 +207,7 @@ func countMatchingEntries(tables *program.Tables, regex *search.Regex) (Count, e
 			matcher := regex.Matcher(started)
 			var text []byte
 			for i := n * turn; i < min((n+1)*turn, len(matched)) && err == nil; i++ {
-				if span := list.Spans[i]; span.Encoding == program.UTF16 || sieve.MayMatch(int(span.Start), int(span.End)) {
+				if span := list.Spans[i]; sieve.MayMatch(span) {
 					text = span.Encoding.AppendDecoded(text[:0], list.Pool[span.Start:span.End])
 					matched[i], err = matcher.Matches(text)
 				}

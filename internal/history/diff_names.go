@@ -95,11 +95,11 @@ func (c releasePair) mayOverlook(kind finders.Kind, owner, other *side) bool {
 	return !owner.Program.HasSource() || !other.Program.HasSource() || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved
 }
 
-// strings compares every string but those that each build spells anew.
+// strings compares every string but those with the version in them.
 func (c releasePair) strings(d *KindDiff) {
 	own := func(s *side) (texts []string) {
 		for _, item := range s.literals {
-			if !isBuildDetail(item.Text, s.Program.Version) {
+			if version := s.Program.Version; version == "" || !strings.Contains(item.Text, version) {
 				texts = append(texts, item.Text)
 			}
 		}
@@ -112,10 +112,4 @@ func (c releasePair) strings(d *KindDiff) {
 	if !c.after.ShowsAbsence() || c.librariesDiffer() {
 		d.Removed, d.MaybeRemoved = nil, d.Removed
 	}
-}
-
-// isBuildDetail recognises the names of chunks and assets, and texts with the version in them.
-func isBuildDetail(text, version string) bool {
-	return strings.HasPrefix(text, "/$bunfs/") || strings.HasPrefix(text, "B:/~BUN/") || strings.HasPrefix(text, "chunk-") ||
-		version != "" && strings.Contains(text, version)
 }

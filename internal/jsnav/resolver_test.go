@@ -108,6 +108,20 @@ func TestBrokenModuleIsAnError(t *testing.T) {
 	}
 }
 
+func TestReachIsTheModulesThatBindSomething(t *testing.T) {
+	r := modules(
+		`export let a=1`, `import{a}from"/m0.js"`, "import {a} from\n './m0.js'", `let{a}=await import("/m0.js")`, `import.meta.require("/m0.js")`,
+		`import"/m0.js"`, `import{a}from"/m1.js";f("/m0.js")`, `Array.from`,
+	)
+	home, err := r.Module(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := r.Reach(home); err != nil || !cmp.Equal(got, []bool{true, true, true, true, true, false, false, false}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func FuzzResolve(f *testing.F) {
 	for _, c := range textCases {
 		f.Add(c.sources[0], c.sources[len(c.sources)-1])

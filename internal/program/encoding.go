@@ -1,7 +1,9 @@
 package program
 
 import (
+	"bytes"
 	"encoding/binary"
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -15,6 +17,19 @@ const (
 	Latin1
 	UTF16
 )
+
+// Encodings lists them all.
+var Encodings = [...]Encoding{UTF8, Latin1, UTF16}
+
+// StoredSpellings returns a text in each encoding that can hold it, without repeats.
+func StoredSpellings(text string) (spellings [][]byte) {
+	for _, encoding := range Encodings {
+		if stored, ok := encoding.Encode(text); ok {
+			spellings = append(spellings, stored)
+		}
+	}
+	return slices.CompactFunc(spellings, bytes.Equal)
+}
 
 // Decode returns stored text as UTF-8, and stored itself where that is the
 // same. A lone surrogate keeps its three-byte form (WTF-8), because JavaScript

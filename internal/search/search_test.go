@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"ccassay/internal/program"
 )
 
 func randomText(random *rand.Rand, alphabet []string, length int) []byte {
@@ -160,24 +162,19 @@ func TestSieveKeepsEveryStringThatMatches(t *testing.T) {
 		}
 		var pool []byte
 		var texts [][]byte
-		var places []Match
+		var places []program.Span
 		for len(pool) < pieceSize+pieceSize/8 {
-			text, start := randomText(random, alphabet, random.IntN(30)), len(pool)
-			if random.IntN(2) == 0 {
-				pool = append(pool, text...)
-			} else {
-				for _, r := range string(text) {
-					pool = append(pool, byte(r))
-				}
-			}
-			texts, places = append(texts, text), append(places, Match{Start: start, End: len(pool)})
+			text, encoding := randomText(random, alphabet, random.IntN(30)), program.Encoding(random.IntN(3))
+			stored, _ := encoding.Encode(string(text))
+			places = append(places, program.Span{Start: uint32(len(pool)), End: uint32(len(pool) + len(stored)), Encoding: encoding})
+			texts, pool = append(texts, text), append(pool, stored...)
 		}
 		sieve, err := regex.Sieve(pool)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for i, place := range places {
-			if sieve.MayMatch(place.Start, place.End) {
+			if sieve.MayMatch(place) {
 				continue
 			}
 			ruledOut++
