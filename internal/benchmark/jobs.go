@@ -50,6 +50,10 @@ func markerJobs() (list []job) {
 	add("2.1.84", "defaults", "5 markers", 0)
 	add("2.1.84", "literals-200", "200 markers", 2)
 	add("2.1.300", "defaults", "5 markers", 0, "--scope", "file")
+	list = append(list,
+		job{"compare 2.1.84, 5 markers", words("compare 2.1.84"), peer{"wc -l", words("wc -l %file-2.1.84")}, 0},
+		job{"compare 2.1.300, 5 markers --scope file", words("compare 2.1.300 --scope file"), peer{"wc -l", words("wc -l %file-2.1.300")}, 0},
+	)
 	twenty := words("2.1.113 2.1.121 2.1.137 2.1.150 2.1.166 2.1.181 2.1.200 2.1.217 2.1.218 2.1.229 2.1.241 2.1.242 2.1.245 2.1.250 2.1.263 2.1.283 2.1.300 2.1.312 2.1.326 2.1.337")
 	return append(list, job{"compare 20 releases", append([]string{"compare"}, twenty...), ripgrep("defaults", twenty...), 5})
 }
@@ -59,7 +63,8 @@ func expressionJobs() (list []job) {
 		for _, expression := range []string{`tengu_\w+_config`, `(?i)rate.?limit`, `\b[0-9a-f]{40}\b`} {
 			list = append(list, job{
 				fmt.Sprintf("compare %s -e `%s`", version, expression), words("compare {} -e {}", version, expression),
-				peer{"ripgrep", words("rg -a -o {} %file-{}", expression, version)}, 2,
+				// A Unicode \b would send ripgrep to its slowest engine.
+				peer{"ripgrep", words("rg -a -o --no-unicode {} %file-{}", expression, version)}, 2,
 			})
 		}
 	}
