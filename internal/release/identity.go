@@ -2,11 +2,13 @@ package release
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"time"
 
 	"ccassay/bunbundle"
 	"ccassay/internal/npm"
+	"ccassay/internal/parallel"
 	"ccassay/internal/program"
 )
 
@@ -48,20 +50,25 @@ func onlyLiteral(p *program.Program, pick func(text []byte) string) string {
 	if err != nil {
 		return ""
 	}
-	found, literals := "", &tables.Lists[0]
-	for _, span := range literals.Spans {
-		text := literals.Pool[span.Start:span.End]
-		if len(text) < len("0.0.0 (Claude Code)") || len(text) > 80 || text[0]-'0' > 9 {
-			continue
-		}
-		if value := pick(text); value != "" && value != found {
-			if found != "" {
-				return ""
+	literals := &tables.Lists[0]
+	parts := slices.Collect(slices.Chunk(literals.Spans, 8192))
+	picked := make([][]string, len(parts))
+	err = parallel.For(len(parts), func(i int) error {
+		for _, span := range parts[i] {
+			text := literals.Pool[span.Start:span.End]
+			if len(text) < len("0.0.0 (Claude Code)") || len(text) > 80 || text[0]-'0' > 9 {
+				continue
 			}
-			found = value
+			if value := pick(text); value != "" {
+				picked[i] = append(picked[i], value)
+			}
 		}
+		return nil
+	})
+	if values := slices.Compact(slices.Concat(picked...)); err == nil && len(values) == 1 {
+		return values[0]
 	}
-	return found
+	return ""
 }
 
 // BuildTime is when the release says it was built, or empty.
