@@ -149,7 +149,7 @@ func TestParseMarkers(t *testing.T) {
 	if diff := cmp.Diff([]Marker{{Text: "one"}, {Text: "#two words"}, {Text: "three"}}, got); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
-	for text, cause := range map[string]string{" \n\n": "no marker", "ok\ncaf\uFFFD": "line 2", "o\x00k\x00": "line 1"} {
+	for text, cause := range map[string]string{"\n \n": "no marker", "ok\ncaf\uFFFD": "line 2", "o\x00k\x00": "line 1"} {
 		if _, err := ParseMarkers(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %q", text, err, cause)
 		}

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -76,7 +77,7 @@ func stringCountsSpan(counts *release.StringCounts) Span {
 
 func regionTable(d release.Description) Table {
 	table := Table{Header: []string{"region", "bytes", "share"}, Numeric: true}
-	for _, region := range append(d.Regions[:len(d.Regions):len(d.Regions)], release.RegionSize{Kind: "total", Bytes: d.Bytes}) {
+	for _, region := range append(slices.Clip(d.Regions), release.RegionSize{Kind: "total", Bytes: d.Bytes}) {
 		share := fmt.Sprintf("%.1f%%", 100*float64(region.Bytes)/float64(d.Bytes))
 		table.Rows = append(table.Rows, []Span{Say(string(region.Kind)), Say(grouped(region.Bytes)), Say(share)})
 	}
