@@ -28,10 +28,6 @@ func readAttachments(in *Inventory, anchors []jsnav.Node, found *tally) error {
 		return err
 	}
 	for _, label := range slices.Sorted(maps.Keys(collector.registrations)) {
-		if label == "" {
-			found.unresolved++
-			continue
-		}
 		found.add(label, collector.registrations[label].Node).note("role", "producer")
 	}
 	renderers, err := in.addRendererTables(found)

@@ -30,6 +30,10 @@ func (t *tally) add(name string, at jsnav.Node) *tallied {
 }
 
 func (t *tally) addAt(name string, location program.Location) *tallied {
+	if name == "" { // only known at run time
+		t.unresolved++
+		return &tallied{}
+	}
 	if t.entries == nil {
 		t.entries = map[string]*tallied{}
 	}

@@ -2,6 +2,7 @@ package finders
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -44,6 +45,7 @@ func FuzzList(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(sample)
+	f.Add(regexp.MustCompile(`case ?"\w+":`).ReplaceAll(sample, []byte(`${0}case"":`)))
 	for _, seed := range []string{`process.env[]`, `x in process.env`, `"PreToolUse"`, `type:"local"`, `a.option("--ab")`, `f(("tengu_a"))`, `getPromptForCommand`, `case"edited_text_file"`} {
 		f.Add([]byte(seed))
 	}
