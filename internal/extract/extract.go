@@ -83,7 +83,7 @@ func Extract(r *release.Release, options Options) (Result, error) {
 			_ = root.Remove(files[i].Path) // half an extraction would only block the next
 		}
 		if options.Pretty && files[i].Kind == KindSource && !files[i].Pretty {
-			result.Notes = append(result.Notes, files[i].Path+" is not laid out, because it is damaged or too deeply nested.")
+			result.Notes = append(result.Notes, files[i].Path+" is not laid out, because it is damaged, too deeply nested, or holds an HTML-like comment.")
 		}
 	}
 	return result, err

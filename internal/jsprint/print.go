@@ -5,6 +5,7 @@ package jsprint
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"strings"
 
@@ -25,6 +26,9 @@ func Write(w io.Writer, source []byte) error {
 	index, err := jsindex.New(source)
 	if err != nil {
 		return err
+	}
+	if hasHTMLComment(index) {
+		return errors.New("the code holds an HTML-like comment")
 	}
 	p := newPrinter(index, jsindex.Range{End: len(source)}, min(2*len(source), 2*flushAt))
 	for p.printToken() {

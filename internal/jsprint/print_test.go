@@ -142,9 +142,11 @@ func TestDeepNestingGivesLinearOutput(t *testing.T) {
 }
 
 func TestUnreadableSourceWritesNothing(t *testing.T) {
-	var out strings.Builder
-	if err := Write(&out, []byte("f(`a")); err == nil || out.Len() > 0 {
-		t.Errorf("wrote %q, error %v", out.String(), err)
+	for source, readable := range map[string]bool{"f(`a": false, "-->a;b": false, "a\n-->b;c": false, "a<!--b;c": false, `a-->b;"<!--"`: true} {
+		var out strings.Builder
+		if err := Write(&out, []byte(source)); (err == nil) != readable || (out.Len() > 0) != readable {
+			t.Errorf("%q: wrote %q, error %v", source, out.String(), err)
+		}
 	}
 }
 

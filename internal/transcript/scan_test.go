@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"ccassay/internal/transcript/transcripttest"
 )
@@ -53,6 +54,9 @@ func FuzzRow(f *testing.F) {
 		var members map[string]json.RawMessage
 		if json.Unmarshal([]byte(line), &members) != nil || members == nil || strings.Contains(line, "\n") {
 			return
+		}
+		if !ok && !utf8.ValidString(line) {
+			return // a uuid or a timestamp must be text
 		}
 		if !ok {
 			t.Fatal("valid JSON was refused")
