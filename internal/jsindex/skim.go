@@ -172,6 +172,14 @@ func (s *skimmer) slash(at int) int {
 // expectsOperand tells a regular expression from a division by what comes before the slash.
 func (s *skimmer) expectsOperand(at int) bool {
 	end := s.spaceBefore(at)
+	// A ++ or -- leaves things as it found them, unless it starts a line and so is a prefix.
+	for end > 0 && (s.Source[end-1] == '+' || s.Source[end-1] == '-') {
+		start := len(bytes.TrimRight(s.Source[:end], string(s.Source[end-1])))
+		signs := end - start
+		if end = s.spaceBefore(start); signs%2 == 1 || bytes.IndexByte(s.Source[end:start], '\n') >= 0 {
+			return true
+		}
+	}
 	if end == 0 {
 		return true
 	}
@@ -189,8 +197,6 @@ func (s *skimmer) expectsOperand(at int) bool {
 		return false
 	case '}':
 		return codePointStart(s.Source, end) == end && !s.IsObject(s.Brackets[s.closed])
-	case '+', '-':
-		return end < 2 || s.Source[end-2] != s.Source[end-1]
 	case '.':
 		return end >= 2 && s.Source[end-2] == '.'
 	}

@@ -113,7 +113,7 @@ do {
 var hazards = []string{
 	"function f(){return\na}", "a\n++\nb", "a++\nb", "a+ +b- -c+ ++d", "1 .toString();1..toString()", "a/ /b/.c/d", "if(a)/b{/.test(c)",
 	"a=b\n(c)", "a:for(;;){continue\na;break a}", "function*f(){yield\na;b?yield:c}", "async\nfunction f(){}", "a=async b=>c", "a?.5:b?.[0]",
-	"class A{a\nb;get\nc(){}static{d}}", "/a/ in b", "a=`${`${{b:1}.b}`}`", "a// b\n.c", "function f(){return/*\n*/a}", "a-- >b", "do a();while(b)c()",
+	"class A{a\nb;get\nc(){}static{d}}", "/a/ in b", "a=`${`${{b:1}.b}`}`", "a// b\n.c", "function f(){return/*\n*/a}", "a-- >b", "a-\n--/b/.c", "a+++/b/.c", "a\n++/b/.c", "do a();while(b)c()",
 	`a={b\u{f1}c\u{e9}:1,\u{b5}:2}.\u{b5}`, "a\rb", "a={if:1,catch(b){},class:2}.if", "function f(){return(" + strings.Repeat("a&&", 60) + "b)}", "throw " + strings.Repeat("a().", 60) + "b",
 }
 
