@@ -38,7 +38,7 @@ type measurement struct {
 
 // measure runs the two in turn, so that a change in the machine's load meets both.
 func (j job) measure(budget time.Duration) (m measurement, err error) {
-	const fewestPairs, mostPairs, slowPeer = 5, 41, 8
+	const fewestPairs, mostPairs, slowPeer = 5, 41, 20
 	ours := append([]string{"ccassay"}, j.ours...)
 	var ourTimes, peerTimes, ratios []float64
 	// The first run downloads, and warms the page cache.
