@@ -11,10 +11,7 @@ import (
 // stringLiterals finds the string literals that are exactly text. If near is
 // given, each of those texts must also stand within reach bytes of the literal.
 func (in *Inspection) stringLiterals(text string, reach int, near ...string) ([]jsnav.Node, error) {
-	hits, err := in.code.FindIf(func(source []byte, quote int) bool {
-		window := source[max(quote-reach, 0):min(quote+len(text)+reach, len(source))]
-		return !slices.ContainsFunc(near, func(other string) bool { return !bytes.Contains(window, []byte(other)) })
-	}, `"`+text+`"`, "'"+text+"'")
+	hits, err := in.code.FindIf(isNear(len(text), reach, near...), `"`+text+`"`, "'"+text+"'")
 	var literals []jsnav.Node
 	for _, hit := range hits {
 		if literal := hit.Literal(); literal.Range == hit.Range {
@@ -22,6 +19,14 @@ func (in *Inspection) stringLiterals(text string, reach int, near ...string) ([]
 		}
 	}
 	return literals, err
+}
+
+// isNear keeps a hit if each of the texts stands within reach bytes of its first length bytes.
+func isNear(length, reach int, texts ...string) func(source []byte, at int) bool {
+	return func(source []byte, at int) bool {
+		window := source[max(at-reach, 0):min(at+length+reach, len(source))]
+		return !slices.ContainsFunc(texts, func(text string) bool { return !bytes.Contains(window, []byte(text)) })
+	}
 }
 
 // functionsAround returns the functions that hold the anchors, each once.

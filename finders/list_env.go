@@ -192,16 +192,14 @@ func reachOfAccessors(code *jsnav.Resolver) ([]bool, error) {
 	if len(code.Program.Modules) == 1 {
 		return []bool{true}, nil
 	}
-	reads, err := code.FindIf(func(source []byte, at int) bool {
-		const near = 4096
-		return bytes.Contains(source[max(at-near, 0):min(at+near, len(source))], []byte(definesProperty))
-	}, processEnv+"[")
+	const reach = 4096
+	reads, err := code.FindIf(isNear(0, reach, definesProperty), processEnv+"[")
 	if err != nil {
 		return nil, err
 	}
-	for i, read := range reads {
-		for f, ok := read.Module.FunctionAt(read.Start); ok; f, ok = read.Module.Outer(f) {
-			reads[i] = read.Module.At(f.Range())
+	for i := range reads {
+		for f, ok := reads[i].Enclosing(); ok; f, ok = f.Outer() {
+			reads[i] = f.Node
 		}
 	}
 	var homes []*jsnav.Module

@@ -140,11 +140,9 @@ func (in *Inventory) spotInStrings(kind Kind) (Listing, error) {
 	return listing, nil
 }
 
-func (in *Inventory) tables() (*program.Tables, error) { return tablesOf(in.Program) }
-
 // readEntries leaves out the coded list, which holds the minified spelling of callees.
 func (in *Inventory) readEntries() ([]program.Entry, error) {
-	tables, err := in.tables()
+	tables, err := tablesOf(in.Program)
 	if err != nil {
 		return nil, err
 	}

@@ -53,12 +53,8 @@ func mentions(corpus search.Corpus, names []string, counts func(search.Match) bo
 
 // searchable returns the modules, or else one text with a line for each string.
 func (in *Inventory) searchable(withSentences bool) (search.Corpus, error) {
-	var corpus search.Corpus
 	if in.Program.HasSource() {
-		for _, module := range in.Program.Modules {
-			corpus.Texts = append(corpus.Texts, module.Source)
-		}
-		return corpus, nil
+		return search.Corpus{Texts: in.Program.Sources()}, nil
 	}
 	entries, err := in.entries()
 	var lines []byte

@@ -13,7 +13,7 @@ func stringsKind() Kind {
 // listStrings yields the strings as they are asked for, so that the list is never held whole.
 func listStrings(in *Inventory) (Listing, error) {
 	if !in.Program.HasSource() {
-		tables, err := in.tables()
+		tables, err := tablesOf(in.Program)
 		return Listing{Items: func(yield func(Item) bool) {
 			for entry := range tables.Distinct() {
 				if !yield(Item{Name: entry.Text, Location: entryLocation(entry)}) {

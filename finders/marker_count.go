@@ -114,12 +114,8 @@ type haystack struct {
 }
 
 func sourceOf(p *program.Program) haystack {
-	texts := make([][]byte, len(p.Modules))
-	for i, module := range p.Modules {
-		texts[i] = module.Source
-	}
 	return haystack{
-		Corpus: search.Corpus{Texts: texts},
+		Corpus: search.Corpus{Texts: p.Sources()},
 		basis:  BasisSource,
 		spell:  func(marker string) [][]byte { return sourceSpellings(marker, p.Layout != program.Script) },
 		locate: func(text, offset int) program.Location {

@@ -1,9 +1,7 @@
 package finders
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 
 	"ccassay/internal/search"
 )
@@ -29,14 +27,7 @@ func (p Pattern) find(texts [][]byte, spell func(string) [][]byte, keep int) (se
 	if p.regex != nil {
 		return p.regex.Search(corpus, keep)
 	}
-	results, err := search.NewLiterals(spell(p.text)).Search(corpus, keep)
-	var all search.Result
-	for _, result := range results {
-		all.Count, all.Matches = all.Count+result.Count, append(all.Matches, result.Matches...)
-	}
-	slices.SortFunc(all.Matches, func(a, b search.Match) int { return cmp.Or(a.Text-b.Text, a.Start-b.Start) })
-	all.Matches = all.Matches[:min(keep, len(all.Matches))]
-	return all, err
+	return search.NewLiterals(spell(p.text)).SearchAny(corpus, keep)
 }
 
 // byText groups matches that are in order by the text that they are in.

@@ -41,16 +41,13 @@ func (r Reach) strings(p *program.Program, pattern Pattern, limit int) (Matches,
 // entries is the strings of every list, unused slots included, and then the constant arrays.
 type entries struct {
 	texts  [][]byte
-	lists  []program.StringList
+	tables *program.Tables
 	arrays []int
 }
 
 func entriesOf(tables *program.Tables) entries {
-	total := 0
-	for _, list := range tables.Lists {
-		total += len(list.Spans)
-	}
-	e := entries{texts: make([][]byte, 0, total+total/4), lists: tables.Lists}
+	total := tables.Slots()
+	e := entries{texts: make([][]byte, 0, total+total/4), tables: tables}
 	for _, list := range tables.Lists {
 		for i := range list.Spans {
 			e.texts = append(e.texts, list.Text(i))
@@ -62,12 +59,10 @@ func entriesOf(tables *program.Tables) entries {
 	return e
 }
 
-func (e entries) locate(i int) program.Location {
-	for _, list := range e.lists {
-		if i < len(list.Spans) {
-			return program.Location{Module: list.Name, Offset: i}
-		}
-		i -= len(list.Spans)
+func (e entries) locate(slot int) program.Location {
+	list, i := e.tables.Slot(slot)
+	if list != nil {
+		return program.Location{Module: list.Name, Offset: i}
 	}
 	return program.Location{Module: arraysList, Offset: e.arrays[i]}
 }

@@ -13,7 +13,8 @@ const IssueLimit = 65536
 // IssueReport lays out as much of a report as fits an issue in Markdown. It
 // leaves out evidence first, and then the releases in which no verdict changed.
 func IssueReport(report assay.Report) (document Document, fits bool) {
-	for _, layout := range []reportLayout{{Report: report}, {Report: report.Boundaries(), leftOut: len(report.Parts) - len(report.Boundaries().Parts)}} {
+	boundaries := report.Boundaries()
+	for _, layout := range []reportLayout{{Report: report}, {Report: boundaries, leftOut: len(report.Parts) - len(boundaries.Parts)}} {
 		for layout.detailed = 0; layout.detailed <= len(layout.Parts); layout.detailed++ {
 			longer := layout.document()
 			if markdownLength(longer) > IssueLimit {

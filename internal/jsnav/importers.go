@@ -1,6 +1,10 @@
 package jsnav
 
-import "bytes"
+import (
+	"bytes"
+
+	"ccassay/internal/search"
+)
 
 // findImporters lists, for each module, those that take something from it. One
 // search serves every later question, and indexes no module. It passes over
@@ -10,7 +14,7 @@ func (r *Resolver) findImporters() ([][]int, error) {
 	if len(r.modules) == 1 {
 		return importers, nil
 	}
-	results, err := r.search([]string{"from", "import(", "require("})
+	results, err := literalsOf("from", "import(", "require(").Search(r.corpus(), search.KeepAll)
 	for _, result := range results {
 		for _, match := range result.Matches {
 			importer := &r.Program.Modules[match.Text]

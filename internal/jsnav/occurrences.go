@@ -15,8 +15,8 @@ func occurrences(source []byte, text string) []int {
 		return nil
 	}
 	rarest := 0
-	for i := range len(text) { // a zero byte is common in binary data and in UTF-16
-		if text[i] != 0 && uint(strings.IndexByte(commonBytes, text[i])) > uint(strings.IndexByte(commonBytes, text[rarest])) {
+	for i := range len(text) {
+		if uint(strings.IndexByte(commonBytes, text[i])) > uint(strings.IndexByte(commonBytes, text[rarest])) {
 			rarest = i
 		}
 	}

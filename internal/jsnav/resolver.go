@@ -82,33 +82,27 @@ func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(nil, text
 // FindIf is Find for the occurrences that keep accepts, which spares indexing
 // the modules of the rest. The spellings are all of one length.
 func (r *Resolver) FindIf(keep func(source []byte, offset int) bool, spellings ...string) ([]Node, error) {
-	results, err := r.search(spellings)
+	found, err := literalsOf(spellings...).SearchAny(r.corpus(), search.KeepAll)
 	if err != nil {
 		return nil, err
 	}
 	offsets := make([][]int, len(r.modules))
-	for _, result := range results {
-		for _, match := range result.Matches {
-			offsets[match.Text] = append(offsets[match.Text], match.Start)
-		}
+	for _, match := range found.Matches {
+		offsets[match.Text] = append(offsets[match.Text], match.Start)
 	}
 	return r.locate(len(spellings[0]), func(i int, source []byte) []int {
-		slices.Sort(offsets[i])
 		return slices.DeleteFunc(offsets[i], func(at int) bool { return keep != nil && !keep(source, at) })
 	})
 }
 
-// search finds every match of each text in all modules.
-func (r *Resolver) search(texts []string) ([]search.Result, error) {
-	corpus := search.Corpus{Texts: make([][]byte, len(r.modules))}
-	for i, module := range r.Program.Modules {
-		corpus.Texts[i] = module.Source
-	}
+func (r *Resolver) corpus() search.Corpus { return search.Corpus{Texts: r.Program.Sources()} }
+
+func literalsOf(texts ...string) *search.Literals {
 	needles := make([][]byte, len(texts))
 	for i, text := range texts {
 		needles[i] = []byte(text)
 	}
-	return search.NewLiterals(needles).Search(corpus, search.KeepAll)
+	return search.NewLiterals(needles)
 }
 
 // locate makes nodes of one length from the offsets that find gives for each module.

@@ -59,9 +59,6 @@ func (t *Tables) firstSlots() []bool {
 }
 
 func (t *Tables) slotText(slot int) []byte {
-	list := 0
-	for ; slot >= len(t.Lists[list].Spans); list++ {
-		slot -= len(t.Lists[list].Spans)
-	}
-	return t.Lists[list].Text(slot)
+	list, i := t.Slot(slot)
+	return list.Text(i)
 }

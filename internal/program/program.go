@@ -51,6 +51,15 @@ type Program struct {
 // HasSource reports whether Modules holds the program.
 func (p *Program) HasSource() bool { return p.Layout != Compiled }
 
+// Sources returns the source of each module, in order.
+func (p *Program) Sources() [][]byte {
+	sources := make([][]byte, len(p.Modules))
+	for i, module := range p.Modules {
+		sources[i] = module.Source
+	}
+	return sources
+}
+
 // Module is one JavaScript module.
 type Module struct {
 	// Name is the path by which other modules import this one.

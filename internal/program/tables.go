@@ -67,3 +67,14 @@ func (t *Tables) Slots() (total int) {
 	}
 	return total
 }
+
+// Slot finds an entry by its number through all lists. Past the last, it returns nil and how far past.
+func (t *Tables) Slot(number int) (*StringList, int) {
+	for i := range t.Lists {
+		if number < len(t.Lists[i].Spans) {
+			return &t.Lists[i], number
+		}
+		number -= len(t.Lists[i].Spans)
+	}
+	return nil, number
+}

@@ -16,17 +16,12 @@ type Literals struct {
 // NewLiterals prepares a search. An empty needle never matches.
 func NewLiterals(needles [][]byte) *Literals {
 	l := &Literals{needles: needles, selfOverlapping: make([]bool, len(needles))}
-	var byLength []int
 	for i, needle := range needles {
-		if len(needle) > 0 {
-			byLength = append(byLength, i)
-		}
 		for shift := 1; shift < len(needle) && !l.selfOverlapping[i]; shift++ {
 			l.selfOverlapping[i] = needle[shift] == needle[0] && bytes.HasPrefix(needle, needle[shift:])
 		}
 	}
-	slices.SortStableFunc(byLength, func(a, b int) int { return len(needles[a]) - len(needles[b]) })
-	for len(byLength) > 0 {
+	for byLength := shortestFirst(needles); len(byLength) > 0; {
 		size := groupSize(needles, byLength)
 		gramSize := gramSizeFor(len(needles[byLength[0]]), size)
 		l.filters, byLength = append(l.filters, newFilter(needles, byLength[:size], gramSize)), byLength[size:]
@@ -36,12 +31,18 @@ func NewLiterals(needles [][]byte) *Literals {
 
 // newSpellings prepares a scan for the many spellings of one word, which a text holds no more often than one needle.
 func newSpellings(needles [][]byte) *Literals {
-	all := make([]int, len(needles))
-	for i := range all {
-		all[i] = i
+	return &Literals{needles: needles, filters: []*filter{newFilter(needles, shortestFirst(needles), gramSizeFor(shortestOf(needles), 1))}}
+}
+
+// shortestFirst orders the indexes of the needles that are not empty.
+func shortestFirst(needles [][]byte) (order []int) {
+	for i, needle := range needles {
+		if len(needle) > 0 {
+			order = append(order, i)
+		}
 	}
-	slices.SortStableFunc(all, func(a, b int) int { return len(needles[a]) - len(needles[b]) })
-	return &Literals{needles: needles, filters: []*filter{newFilter(needles, all, gramSizeFor(shortestOf(needles), 1))}}
+	slices.SortStableFunc(order, func(a, b int) int { return len(needles[a]) - len(needles[b]) })
+	return order
 }
 
 // groupSize says how many of the needles, shortest first, share one filter. The
@@ -98,6 +99,15 @@ func (l *Literals) Search(corpus Corpus, keep int) ([]Result, error) {
 		}
 	}
 	return results, err
+}
+
+// SearchAny is Search with the needles' results joined into one.
+func (l *Literals) SearchAny(corpus Corpus, keep int) (all Result, err error) {
+	results, err := l.Search(corpus, keep)
+	for _, result := range results {
+		all.merge(result, keep)
+	}
+	return all, err
 }
 
 // walkRun counts a run of overlapping occurrences from its first, and ignores
