@@ -10,6 +10,7 @@ require (
 	github.com/gofrs/flock v0.13.2
 	github.com/google/go-cmp v0.7.0
 	github.com/klauspost/compress v1.21.0
+	github.com/mattn/go-shellwords v1.0.18
 	github.com/rivo/uniseg v0.4.7
 	github.com/saferwall/pe v1.6.5
 	github.com/spf13/cobra v1.10.2

@@ -31,34 +31,6 @@ func assertNoChange(t *testing.T, document string, kinds ...string) {
 	}
 }
 
-func TestDiffReportsAddedRemovedAndChanged(t *testing.T) {
-	s := newSession(t)
-	edited := editedScript(t, listedScript, "CLAUDE_DIRECT", "CLAUDE_DIRECT_TOO", `"tengu_fast", !1`, `"tengu_fast", !0`,
-		"a careful", "a bold", "var keywords", "var advice = "+strconv.Quote(moreAdvice)+", keywords", "function pinned", "function p", "pinned(", "p(")
-	document := s.diffJSON(listedScript, edited)
-	assertNames(t, "added", jsonStrings(document, "kinds.env.added"), "CLAUDE_DIRECT_TOO")
-	assertNames(t, "removed", jsonStrings(document, "kinds.env.removed"), "CLAUDE_DIRECT")
-	assertNames(t, "changed", jsonStrings(document, "kinds.gates.changed.#.name"), "tengu_fast")
-	assertNoChange(t, document, "events", "commands", "settings", "tools")
-	assertContains(t, s.expect(0, "diff", listedScript, edited).stdout, "\n~ You are a [-careful-] {+bold+}", "\n+ Keep each change", "\n~ tengu_fast, default: false before, now true")
-	assertContains(t, s.expect(0, "diff", listedScript, edited, "--format", "markdown").stdout, "<del>careful</del> <ins>bold</ins>")
-	assertContains(t, s.expect(0, "diff", listedScript, edited, "--kind", "strings").stdout, "+ You are a bold")
-	s.expect(2, "diff", listedScript, edited, "--kind", "colours")
-}
-
-func TestDiffShowsChangedVerdictsAndFacts(t *testing.T) {
-	mended := editedScript(t, faultyScript, "stamp(outgoing)", "stamp(history)")
-	assertContains(t, newSession(t).expect(0, "diff", faultyScript, mended).stdout, "suffix-drift: affected before, now clear", "hashed messages: merged before, now raw")
-}
-
-func TestDiffDoesNotRemoveAVariableThatOnlyMoved(t *testing.T) {
-	s := newSession(t)
-	assertNoChange(t, s.diffJSON(listedScript, editedScript(t, listedScript, "process.env.CLAUDE_DIRECT", "vars.CLAUDE_DIRECT")), "env")
-	document := s.diffJSON(listedScript, editedScript(t, listedScript, "process.env.CLAUDE_DIRECT", `lookUp("CLAUDE_DIRECT")`))
-	assertNoChange(t, document, "env")
-	assertNames(t, "unconfirmed", jsonStrings(document, "kinds.env.maybe_removed"), "CLAUDE_DIRECT")
-}
-
 func TestDiffPassesOverAPromptThatMovedToAnAsset(t *testing.T) {
 	joined := "var a = `" + moreAdvice + "${b}" + guideRest + "`;"
 	apart := "var a = `${b}" + guideRest + "`, c = " + strconv.Quote(moreAdvice) + ";"
@@ -96,12 +68,4 @@ func TestDiffAcrossTheLossOfSource(t *testing.T) {
 	document = s.diffJSON(before, buntest.Compiled("9.0.1", image).Write(t))
 	assertNoChange(t, document, "env")
 	assertNames(t, "unconfirmed", jsonStrings(document, "kinds.env.maybe_removed"), "CLAUDE_DIRECT")
-}
-
-func TestDiffNotesDifferentPlatforms(t *testing.T) {
-	executable := buntest.Source("9.0.0", "var a = process.env.LIBRARY_ONLY, b = process.env.CLAUDE_DIRECT;").Write(t)
-	document := newSession(t).diffJSON(listedScript, executable)
-	assertContains(t, document, "The platforms differ")
-	assertNames(t, "removed", jsonStrings(document, "kinds.env.removed"), "CLAUDE_WRAPPED")
-	assertNames(t, "a library's", jsonStrings(document, "kinds.env.maybe_added"), "LIBRARY_ONLY")
 }

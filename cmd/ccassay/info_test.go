@@ -24,20 +24,6 @@ func TestInfoCommand(t *testing.T) {
 	assertContains(t, s.expect(0, "info", compiled).stdout, buntest.BuildTime, "none: compiled ahead of time", "3 distinct (2 literals, 2 names, 0 coded, 0 inlined; image format 6)")
 }
 
-func TestUnreadableImageIsUnknownWhileTheRestWorks(t *testing.T) {
-	for reason, image := range map[string]buntest.Image{
-		"its format is 9":       {Literals: []string{"listed"}, Format: 9},
-		"the self-check failed": {Literals: []string{"listed"}, Stray: "in no list"},
-	} {
-		s, path := newSession(t), buntest.Compiled("2.0.0", image, buntest.Module{Name: "a.md.zst", Kind: buntest.Zstd, Contents: "a guide"}).Write(t)
-		assertContains(t, s.expect(0, "info", path, "--format", "json").stdout, reason, `"distinct": null`, `"bun_version": "1.5.0"`)
-		for scope, want := range map[string]string{"program": "listed,?", "file": "listed,1", "assets": "listed,0\nguide,1"} {
-			assertContains(t, s.expect(0, "compare", path, "-m", "listed", "-m", "guide", "--scope", scope, "--format", "csv").stdout, want)
-		}
-		assertContains(t, s.expect(0, "extract", path, "-o", t.TempDir()).stdout, "1 asset", "There is no source", "Its strings are unknown")
-	}
-}
-
 func TestBadFileIsOneLineOfText(t *testing.T) {
 	s, folder := newSession(t), t.TempDir()
 	path := filepath.Join(folder, "two\nlines\x1b[2J")

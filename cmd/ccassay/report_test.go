@@ -31,23 +31,6 @@ func assertLacks(t *testing.T, text string, unwanted ...string) {
 	}
 }
 
-func TestReportHasEverySection(t *testing.T) {
-	s := newSession(t)
-	assertContains(t, s.expect(0, "report", faultyScript, mendedScript(t), "-m", "it's").stdout,
-		"## Verdicts", "**affected**", "| `it's` | 0 | 0 |", "## Billing header drift", "## What could not be determined", "SHA-256",
-		"$ ccassay show --at", `ccassay report ./affected.js ./cli.js -m 'it'\''s'`)
-	result := s.expect(0, "report", faultyScript, "--only", "resume-prefix", "--format", "json").stdout
-	if got := gjson.Get(result, "[releases.#.layout,findings.#.verdict,markers.#,drift.#.drifts]|@ugly").Raw; got != `[["script"],["affected"],5,[true]]` || len(gjson.Get(result, "releases.0.sha256").Str) != 64 {
-		t.Error(result)
-	}
-}
-
-func TestReportPageKeepsTextAsText(t *testing.T) {
-	page := newSession(t).expect(0, "report", faultyScript, mendedScript(t), "-m", `"><script>x</script>`, "-m", "cch=00000", "--format", "html").stdout
-	assertContains(t, page, "&#34;&gt;&lt;script&gt;", `class="verdict affected"`, `class="verdict clear"`, `<i style="height:26px">`, "default-src 'none'")
-	assertLacks(t, page, "<script", "src=", "href=")
-}
-
 func TestReportFitsAnIssue(t *testing.T) {
 	for count, want := range map[int]string{30: "has the evidence of", 400: "leaves out 396 releases"} {
 		releases := slices.Concat(slices.Repeat([]string{faultyScript}, count/2), slices.Repeat([]string{mendedScript(t)}, count/2))

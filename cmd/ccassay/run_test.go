@@ -54,7 +54,3 @@ func assertContains(t *testing.T, text string, wanted ...string) {
 		}
 	}
 }
-
-func TestUnknownCommandIsAUsageError(t *testing.T) {
-	assertContains(t, newSession(t).expect(2, "nonsense").stderr, `unknown command "nonsense"`, "ccassay --help")
-}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"ccassay/internal/buntest"
+	"ccassay/internal/npm/npmtest"
+)
+
+// goldenSession plays one golden file in a folder of its own, with a registry on loopback.
+type goldenSession struct {
+	*session
+	registry *npmtest.Registry
+	// varying holds pairs: a text that differs between runs, and its name in a golden file.
+	varying []string
+}
+
+func newGoldenSession(t *testing.T) *goldenSession {
+	s, folder := &goldenSession{session: newSession(t), registry: npmtest.NewRegistry(t)}, t.TempDir()
+	for _, fixtures := range []string{"checks", "lists", "transcripts"} {
+		must(t, os.CopyFS(folder, os.DirFS(filepath.Join("../../testdata", fixtures))))
+	}
+	t.Chdir(folder)
+	s.env["npm_config_registry"] = s.registry.URL
+	s.varying = []string{
+		s.registry.URL, "$REGISTRY", s.env["HOME"], "$HOME", s.env["CCASSAY_CACHE_DIR"], "$CACHE", folder, "$WORK",
+		"ccassay " + toolVersion(), "ccassay VERSION", time.Now().Format(time.DateOnly), "YYYY-MM-DD",
+	}
+	return s
+}
+
+// setUp runs a command that prepares a file or the registry, and prints nothing.
+func (s *goldenSession) setUp(name string, arguments []string) {
+	switch name {
+	case "write": // FILE LINE...
+		s.write(arguments[0], []byte(strings.Join(arguments[1:], "\n")+"\n"))
+	case "edit": // FILE ORIGINAL [OLD NEW]...
+		s.write(arguments[0], []byte(s.edited(arguments[1], arguments[2:])))
+	case "bundle": // FILE VERSION SCRIPT [TEXT-ASSET]...
+		s.write(arguments[0], buntest.Source(arguments[1], s.read(arguments[2]), s.assets(arguments[3:])...).Bytes())
+	case "compile": // FILE VERSION [literal=TEXT | name=TEXT | format=NUMBER | stray=TEXT | asset=FILE]...
+		s.compile(arguments[0], arguments[1], arguments[2:])
+	case "publish": // VERSION CODE
+		s.registry.PublishScript(arguments[0], buntest.Script(arguments[0], arguments[1]))
+	case "publish-file": // VERSION SCRIPT, whose version is 9.0.0
+		s.registry.PublishScript(arguments[0], s.edited(arguments[1], []string{"9.0.0", arguments[0]}))
+	default:
+		s.t.Fatalf("a golden file has no command %q", name)
+	}
+}
+
+func (s *goldenSession) write(name string, content []byte) {
+	buntest.WriteFile(s.t, ".", name, content)
+}
+
+func (s *goldenSession) read(name string) string {
+	content, err := os.ReadFile(name)
+	must(s.t, err)
+	return string(content)
+}
+
+func (s *goldenSession) edited(original string, edits []string) string {
+	text := s.read(original)
+	for pair := range slices.Chunk(edits, 2) {
+		if !strings.Contains(text, pair[0]) {
+			s.t.Fatalf("%s has no %q", original, pair[0])
+		}
+		text = strings.ReplaceAll(text, pair[0], pair[1])
+	}
+	return text
+}
+
+func (s *goldenSession) assets(names []string) (assets []buntest.Module) {
+	for _, name := range names {
+		assets = append(assets, buntest.Module{Name: name, Kind: buntest.Text, Contents: s.read(name)})
+	}
+	return assets
+}
+
+func (s *goldenSession) compile(name, version string, parts []string) {
+	var image buntest.Image
+	var assets []string
+	for _, part := range parts {
+		switch key, value, _ := strings.Cut(part, "="); key {
+		case "literal":
+			image.Literals = append(image.Literals, value)
+		case "name":
+			image.Names = append(image.Names, value)
+		case "stray":
+			image.Stray = value
+		case "asset":
+			assets = append(assets, value)
+		case "format":
+			format, err := strconv.Atoi(value)
+			must(s.t, err)
+			image.Format = format
+		default:
+			s.t.Fatalf("compile takes no %q", key)
+		}
+	}
+	s.write(name, buntest.Compiled(version, image, s.assets(assets)...).Bytes())
+}
