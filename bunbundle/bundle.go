@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // ErrDamaged means that a payload fits none of the known layouts.
@@ -135,9 +135,9 @@ func (l layout) module(record, data []byte) Module {
 	module.IsESM = l.pointers > 3 && attributes[2] == formatESM
 	switch attributes[0] {
 	case encodingLatin1:
-		module.Encoding = program.Latin1
+		module.Encoding = finders.Latin1
 	case encodingUTF16:
-		module.Encoding = program.UTF16
+		module.Encoding = finders.UTF16
 	}
 	return module
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 func parseModules(t *testing.T, modules ...buntest.Module) []Module {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // constantTable is the image's constant arrays and objects, as u64 words.
@@ -50,11 +50,11 @@ func (t constantTable) walk(visit func(header uint64, elements []byte) bool) boo
 }
 
 // arrays spells an array only as far as it can still begin with one of the prefixes.
-func (t constantTable) arrays(literals *program.StringList, prefixes [][]byte) iter.Seq[program.ConstantArray] {
+func (t constantTable) arrays(literals *finders.StringList, prefixes [][]byte) iter.Seq[finders.ConstantArray] {
 	if len(prefixes) == 0 {
 		prefixes = [][]byte{{'['}}
 	}
-	return func(yield func(program.ConstantArray) bool) {
+	return func(yield func(finders.ConstantArray) bool) {
 		var text []byte
 		index := -1
 		t.walk(func(header uint64, elements []byte) bool {
@@ -79,7 +79,7 @@ func (t constantTable) arrays(literals *program.StringList, prefixes [][]byte) i
 			}
 			text = append(text, ']')
 			begins := slices.ContainsFunc(prefixes, func(prefix []byte) bool { return bytes.HasPrefix(text, prefix) })
-			return !begins || yield(program.ConstantArray{Index: index, Text: text})
+			return !begins || yield(finders.ConstantArray{Index: index, Text: text})
 		})
 	}
 }
@@ -94,7 +94,7 @@ func agreesWithAny(text []byte, prefixes [][]byte) bool {
 func isReference(element uint64) bool { return element>>49 == 0 && (element > 10 || element == 8) }
 
 // appendElement reports false for what no marker would spell: a nested node or a very long string.
-func appendElement(text []byte, element uint64, literals *program.StringList) ([]byte, bool) {
+func appendElement(text []byte, element uint64, literals *finders.StringList) ([]byte, bool) {
 	const longestString = 256
 	switch {
 	case element>>48 == 0xFFFE:

@@ -3,11 +3,11 @@ package bunbundle
 import (
 	"testing"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/program"
+	"ccassay/finders"
+	"ccassay/internal/testkit/buntest"
 )
 
-func assertTiled(t *testing.T, regions []program.Region, start, end int) {
+func assertTiled(t *testing.T, regions []finders.Region, start, end int) {
 	t.Helper()
 	for _, region := range regions {
 		if region.Start != start || region.End <= start {

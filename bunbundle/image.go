@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"iter"
 
+	"ccassay/finders"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
 )
 
 // ErrImage means that a compiled build's tables cannot be read.
@@ -74,20 +74,20 @@ func (m *image) section(number int) []byte { return m.sections[number].slice(m.d
 
 func (m *image) hasInlinedList() bool { return len(m.sections) > sectionInlined }
 
-func (m *image) regions() []program.Region {
-	claims := []program.Region{{Kind: program.RegionCode, Start: m.code.offset, End: m.code.end()}}
+func (m *image) regions() []finders.Region {
+	claims := []finders.Region{{Kind: finders.RegionCode, Start: m.code.offset, End: m.code.end()}}
 	for number, section := range m.sections {
 		switch number {
 		case sectionWords, sectionFar, sectionText, sectionTextIndex, sectionLiterals, sectionHeads, sectionInlined:
-			claims = append(claims, program.Region{Kind: program.RegionStrings, Start: section.offset, End: section.end()})
+			claims = append(claims, finders.Region{Kind: finders.RegionStrings, Start: section.offset, End: section.end()})
 		}
 	}
-	return program.Tile(program.Region{Kind: program.RegionTables, End: len(m.data)}, claims)
+	return finders.Tile(finders.Region{Kind: finders.RegionTables, End: len(m.data)}, claims)
 }
 
 // Tables reads the strings and constant arrays of a compiled build. It fails
 // rather than return a list that might be missing something.
-func (b *Bundle) Tables() (*program.Tables, error) {
+func (b *Bundle) Tables() (*finders.Tables, error) {
 	m, err := b.image()
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func (b *Bundle) Tables() (*program.Tables, error) {
 	if 4*m.words > len(m.section(sectionWords)) {
 		return nil, imageError("it counts more names than it holds")
 	}
-	var spanned, packed []program.StringList
+	var spanned, packed []finders.StringList
 	var constants constantTable
 	err = parallel.Do(
 		func() (err error) {
@@ -112,11 +112,11 @@ func (b *Bundle) Tables() (*program.Tables, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &program.Tables{
+	return &finders.Tables{
 		Format:   m.format,
 		Lists:    append(spanned, packed...),
 		Complete: m.hasInlinedList(),
-		Arrays: func(prefixes ...[]byte) iter.Seq[program.ConstantArray] {
+		Arrays: func(prefixes ...[]byte) iter.Seq[finders.ConstantArray] {
 			return constants.arrays(&spanned[0], prefixes)
 		},
 	}, nil

@@ -10,11 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/program"
+	"ccassay/finders"
+	"ccassay/internal/testkit/buntest"
 )
 
-func tablesOf(t *testing.T, image buntest.Image) (*program.Tables, error) {
+func tablesOf(t *testing.T, image buntest.Image) (*finders.Tables, error) {
 	t.Helper()
 	bundle, err := Parse(buntest.Executable{Modules: []buntest.Module{{Name: "cli"}}, Image: &image}.Payload(), false)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 type Module struct {
 	// Contents is the bytes as stored.
 	Contents []byte
-	Encoding program.Encoding
+	Encoding finders.Encoding
 	IsESM    bool
 
 	name     []byte

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"strings"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // A packed list is groups of front-coded strings. Each byte is Huffman-coded
@@ -20,17 +20,17 @@ const (
 	quickBits   = 8
 )
 
-func (m *image) packedLists() ([]program.StringList, error) {
-	coded, err := unpack(program.ListCoded, m.section(sectionWords)[4*m.words:], m.coded)
+func (m *image) packedLists() ([]finders.StringList, error) {
+	coded, err := unpack(finders.ListCoded, m.section(sectionWords)[4*m.words:], m.coded)
 	if err != nil || !m.hasInlinedList() {
-		return []program.StringList{coded}, err
+		return []finders.StringList{coded}, err
 	}
 	list, count := m.section(sectionInlined), 0
 	if len(list) >= 4 {
 		list, count = list[4:], int(le.Uint32(list))
 	}
-	inlined, err := unpack(program.ListInlined, list, count)
-	return []program.StringList{coded, inlined}, err
+	inlined, err := unpack(finders.ListInlined, list, count)
+	return []finders.StringList{coded, inlined}, err
 }
 
 // codeBook is a canonical Huffman code.
@@ -115,11 +115,11 @@ type unpacker struct {
 	// stream has 8 spare bytes at its end, so that a window can always be loaded.
 	stream []byte
 	limit  int
-	list   program.StringList
+	list   finders.StringList
 }
 
-func unpack(name string, list []byte, count int) (program.StringList, error) {
-	u := &unpacker{list: program.StringList{Name: name}, limit: 16*len(list) + 64<<10}
+func unpack(name string, list []byte, count int) (finders.StringList, error) {
+	u := &unpacker{list: finders.StringList{Name: name}, limit: 16*len(list) + 64<<10}
 	if count == 0 {
 		return u.list, nil
 	}
@@ -143,7 +143,7 @@ func unpack(name string, list []byte, count int) (program.StringList, error) {
 	coded := list[offsetsAt+4*groups:]
 	u.stream = make([]byte, len(coded)+8)
 	copy(u.stream, coded)
-	u.list.Pool, u.list.Spans = make([]byte, 0, 3*len(list)), make([]program.Span, 0, count)
+	u.list.Pool, u.list.Spans = make([]byte, 0, 3*len(list)), make([]finders.Span, 0, count)
 	for group := range groups {
 		if !u.group(8*uint(le.Uint32(list[offsetsAt+4*group:])), min(groupSize, count-group*groupSize)) {
 			return u.list, damaged
@@ -160,7 +160,7 @@ func (u *unpacker) group(bit uint, count int) (ok bool) {
 			return false
 		}
 		previous := u.list.Pool[start:]
-		u.list.Spans = append(u.list.Spans, program.Span{Start: uint32(start), End: uint32(len(u.list.Pool))})
+		u.list.Spans = append(u.list.Spans, finders.Span{Start: uint32(start), End: uint32(len(u.list.Pool))})
 		if count--; count == 0 {
 			return true
 		}
@@ -219,7 +219,7 @@ func (u *unpacker) appendRest(bit, book uint) (uint, bool) {
 }
 
 // restoreNULs undoes the two-byte spelling that lets 0 end a string.
-func restoreNULs(list *program.StringList) {
+func restoreNULs(list *finders.StringList) {
 	spelled := []byte("\xc0\x80")
 	if bytes.IndexByte(list.Pool, spelled[0]) < 0 {
 		return

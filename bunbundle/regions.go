@@ -1,23 +1,23 @@
 package bunbundle
 
-import "ccassay/internal/program"
+import "ccassay/finders"
 
 // Regions labels every byte of the payload, given the file offset of the bytes that were parsed.
-func (b *Bundle) Regions(parsedAt int) []program.Region {
+func (b *Bundle) Regions(parsedAt int) []finders.Region {
 	base := parsedAt + b.Start
-	var claims []program.Region
-	claim := func(kind program.RegionKind, p pointer) {
+	var claims []finders.Region
+	claim := func(kind finders.RegionKind, p pointer) {
 		if p.length > 0 && p.inside(b.data) {
-			claims = append(claims, program.Region{Kind: kind, Start: base + p.offset, End: base + p.end()})
+			claims = append(claims, finders.Region{Kind: kind, Start: base + p.offset, End: base + p.end()})
 		}
 	}
-	const index, bytecode = program.RegionIndex, program.RegionBytecode
+	const index, bytecode = finders.RegionIndex, finders.RegionBytecode
 	table := b.table.slice(b.data)
 	for i, module := range b.Modules {
 		// A record points to its name, contents, source map, bytecode, module info and origin path.
-		kinds := [...]program.RegionKind{index, program.RegionAssets, program.RegionAssets, bytecode, bytecode, index}
+		kinds := [...]finders.RegionKind{index, finders.RegionAssets, finders.RegionAssets, bytecode, bytecode, index}
 		if module.IsJavaScript() {
-			kinds[1] = program.RegionSource
+			kinds[1] = finders.RegionSource
 		}
 		for field := range (b.RecordSize - 4) / 8 {
 			claim(kinds[field], readPointer(table[i*b.RecordSize+8*field:]))
@@ -35,6 +35,6 @@ func (b *Bundle) Regions(parsedAt int) []program.Region {
 	}
 	footerAt := base + len(b.data)
 	end := footerAt + b.FooterSize + trailerSize
-	claims = append(claims, program.Region{Kind: index, Start: footerAt, End: end})
-	return program.Tile(program.Region{Kind: program.RegionUnknown, Start: base, End: end}, claims)
+	claims = append(claims, finders.Region{Kind: index, Start: footerAt, End: end})
+	return finders.Tile(finders.Region{Kind: finders.RegionUnknown, Start: base, End: end}, claims)
 }

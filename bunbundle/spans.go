@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // spanReader resolves references into the image's one pool of characters.
@@ -17,7 +17,7 @@ type spanReader struct {
 }
 
 // spannedLists returns the literals and the names.
-func (m *image) spannedLists() ([]program.StringList, error) {
+func (m *image) spannedLists() ([]finders.StringList, error) {
 	r := &spanReader{
 		text: m.section(sectionText), far: m.section(sectionFar), heads: m.section(sectionHeads),
 		textAddress: m.loadAddress + uint64(m.sections[sectionText].offset),
@@ -30,7 +30,7 @@ func (m *image) spannedLists() ([]program.StringList, error) {
 	if m.heads > 0 && r.headSize != 8 && r.headSize != 24 || m.idents > m.heads || literalCount < m.short {
 		return nil, imageError("its string counts do not match its sections")
 	}
-	literals := make([]program.Span, literalCount)
+	literals := make([]finders.Span, literalCount)
 	for i := range literals {
 		if w := le.Uint32(literalWords[4*i:]); i < m.short {
 			literals[i] = r.span(uint64(w>>7), w&127, false)
@@ -38,7 +38,7 @@ func (m *image) spannedLists() ([]program.StringList, error) {
 			literals[i] = r.word(w)
 		}
 	}
-	names, nameWords := make([]program.Span, m.idents+m.words), m.section(sectionWords)
+	names, nameWords := make([]finders.Span, m.idents+m.words), m.section(sectionWords)
 	for i := range m.idents {
 		names[i] = r.head(i)
 	}
@@ -48,33 +48,33 @@ func (m *image) spannedLists() ([]program.StringList, error) {
 	if r.broken {
 		return nil, imageError("a string lies outside its section")
 	}
-	lists := []program.StringList{
-		{Name: program.ListLiterals, Pool: r.text, Spans: literals},
-		{Name: program.ListNames, Pool: r.text, Spans: names},
+	lists := []finders.StringList{
+		{Name: finders.ListLiterals, Pool: r.text, Spans: literals},
+		{Name: finders.ListNames, Pool: r.text, Spans: names},
 	}
 	return lists, checkCoverage(r.text, lists)
 }
 
-func (r *spanReader) fail() program.Span {
+func (r *spanReader) fail() finders.Span {
 	r.broken = true
-	return program.Span{}
+	return finders.Span{}
 }
 
-func (r *spanReader) span(offset uint64, units uint32, wide bool) program.Span {
-	size, encoding := uint64(units), program.Latin1
+func (r *spanReader) span(offset uint64, units uint32, wide bool) finders.Span {
+	size, encoding := uint64(units), finders.Latin1
 	if wide {
-		size, encoding = 2*size, program.UTF16
+		size, encoding = 2*size, finders.UTF16
 	}
 	if offset > uint64(len(r.text)) || offset+size > uint64(len(r.text)) {
 		return r.fail()
 	}
-	return program.Span{Start: uint32(offset), End: uint32(offset + size), Encoding: encoding}
+	return finders.Span{Start: uint32(offset), End: uint32(offset + size), Encoding: encoding}
 }
 
-func (r *spanReader) word(w uint32) program.Span {
+func (r *spanReader) word(w uint32) finders.Span {
 	switch number := int(w & 0xFFFFFF); {
 	case w == 0:
-		return program.Span{}
+		return finders.Span{}
 	case w&(1<<27) != 0:
 		return r.farSpan(number, w&(1<<24) != 0)
 	default:
@@ -82,7 +82,7 @@ func (r *spanReader) word(w uint32) program.Span {
 	}
 }
 
-func (r *spanReader) farSpan(number int, wide bool) program.Span {
+func (r *spanReader) farSpan(number int, wide bool) finders.Span {
 	entry := r.far[min(4*number, len(r.far)):]
 	switch {
 	case len(entry) >= 4 && entry[0] != 0:
@@ -94,7 +94,7 @@ func (r *spanReader) farSpan(number int, wide bool) program.Span {
 }
 
 // head reads a string object: 24 bytes with an address in ELF, 8 with an offset elsewhere.
-func (r *spanReader) head(number int) program.Span {
+func (r *spanReader) head(number int) finders.Span {
 	if r.headSize == 0 || (number+1)*r.headSize > len(r.heads) {
 		return r.fail()
 	}
@@ -102,7 +102,7 @@ func (r *spanReader) head(number int) program.Span {
 	first, second := le.Uint32(record), le.Uint32(record[4:])
 	switch {
 	case second == 0:
-		return program.Span{}
+		return finders.Span{}
 	case r.headSize == 24:
 		return r.span(le.Uint64(record[8:])-r.textAddress, second, record[16]&4 == 0)
 	case first&255 != 0:
@@ -113,7 +113,7 @@ func (r *spanReader) head(number int) program.Span {
 
 // checkCoverage is the self-check: text that no string covers means that the
 // image has a list which this reader does not know.
-func checkCoverage(text []byte, lists []program.StringList) error {
+func checkCoverage(text []byte, lists []finders.StringList) error {
 	// Real strings overlap little, and a bound keeps every later pass linear.
 	budget := 8*len(text) + 64<<10
 	covered := make([]uint64, len(text)/64+2)

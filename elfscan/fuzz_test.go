@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 func FuzzScan(f *testing.F) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 func samplePayload() []byte { return buntest.Source("1.0.0", "run();").Payload() }

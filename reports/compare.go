@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
 	"ccassay/internal/history"
+	doc "ccassay/reports/document"
 )
 
 // Compare lays out the version comparison table with what its cells leave unsaid.
-func Compare(comparison history.Comparison) Document {
-	document := Document{CompareTable(comparison)}
+func Compare(comparison history.Comparison) doc.Document {
+	document := doc.Document{CompareTable(comparison)}
 	if changes := markerChanges(comparison); changes != nil {
 		document = append(document, changes)
 	}
@@ -22,24 +23,24 @@ func Compare(comparison history.Comparison) Document {
 }
 
 // CompareBare is the table for a spreadsheet: each cell is a number or ?.
-func CompareBare(comparison history.Comparison) Document {
-	return Document{markerTable(comparison, func(cell history.Cell, _ finders.Basis) Span { return Say(cell.String()) })}
+func CompareBare(comparison history.Comparison) doc.Document {
+	return doc.Document{markerTable(comparison, func(cell history.Cell, _ old.Basis) doc.Span { return doc.Say(cell.String()) })}
 }
 
 // CompareTable is the table for people, in which changes stand out.
-func CompareTable(comparison history.Comparison) Table { return markerTable(comparison, countSpan) }
+func CompareTable(comparison history.Comparison) doc.Table { return markerTable(comparison, countSpan) }
 
-func markerTable(comparison history.Comparison, spell func(history.Cell, finders.Basis) Span) Table {
-	table := Table{Header: []string{"marker"}, Numeric: true}
+func markerTable(comparison history.Comparison, spell func(history.Cell, old.Basis) doc.Span) doc.Table {
+	table := doc.Table{Header: []string{"marker"}, Numeric: true}
 	for _, release := range comparison.Releases {
 		title := release.Label
-		if release.Basis != finders.BasisSource {
+		if release.Basis != old.BasisSource {
 			title += " (" + string(release.Basis) + ")"
 		}
 		table.Header = append(table.Header, title)
 	}
 	for _, row := range comparison.Rows {
-		cells := []Span{Quote(row.Text)}
+		cells := []doc.Span{doc.Quote(row.Text)}
 		for i, cell := range row.Cells {
 			cells = append(cells, spell(cell, comparison.Releases[i].Basis))
 		}
@@ -48,25 +49,25 @@ func markerTable(comparison history.Comparison, spell func(history.Cell, finders
 	return table
 }
 
-func countSpan(cell history.Cell, column finders.Basis) Span {
-	span := Say(cell.String())
+func countSpan(cell history.Cell, column old.Basis) doc.Span {
+	span := doc.Say(cell.String())
 	if cell.Basis != column {
 		span.Text += " in " + string(cell.Basis)
 	}
 	switch {
 	case cell.Number == nil:
-		span.Style = Unsure
+		span.Style = doc.Unsure
 	case cell.Change == history.MarkerAdded || cell.Change == history.MarkerMore:
-		span = Span{Text: "▲ " + span.Text, Style: Strong}
+		span = doc.Span{Text: "▲ " + span.Text, Style: doc.Strong}
 	case cell.Change != "":
-		span = Span{Text: "▼ " + span.Text, Style: Strong}
+		span = doc.Span{Text: "▼ " + span.Text, Style: doc.Strong}
 	}
 	return span
 }
 
 // markerChanges says in words where markers come and go.
-func markerChanges(comparison history.Comparison) Bullets {
-	var list Bullets
+func markerChanges(comparison history.Comparison) doc.Bullets {
+	var list doc.Bullets
 	for _, row := range comparison.Rows {
 		var events []string
 		for i, cell := range row.Cells {
@@ -75,14 +76,14 @@ func markerChanges(comparison history.Comparison) Bullets {
 			}
 		}
 		if events != nil {
-			list = append(list, Paragraph{Quote(row.Text), Say(": " + strings.Join(events, ", "))})
+			list = append(list, doc.Paragraph{doc.Quote(row.Text), doc.Say(": " + strings.Join(events, ", "))})
 		}
 	}
 	return list
 }
 
 // CompareNotes explains each ?, and each count that is not of the source.
-func CompareNotes(comparison history.Comparison) Bullets {
+func CompareNotes(comparison history.Comparison) doc.Bullets {
 	var notes []string
 	releasesOf := map[string][]string{}
 	note := func(text, release string) {
@@ -94,7 +95,7 @@ func CompareNotes(comparison history.Comparison) Bullets {
 		}
 	}
 	for i, release := range comparison.Releases {
-		if release.Basis == finders.BasisStrings {
+		if release.Basis == old.BasisStrings {
 			note("(strings) counts the distinct strings and constant arrays that hold a marker, which cannot be compared with a count in source", release.Label)
 		}
 		for _, row := range comparison.Rows {
@@ -105,13 +106,13 @@ func CompareNotes(comparison history.Comparison) Bullets {
 			}
 		}
 	}
-	var list Bullets
+	var list doc.Bullets
 	for _, text := range notes {
 		releases := strings.Join(releasesOf[text], ", ")
 		if len(releasesOf[text]) > 3 {
-			releases = Plural(len(releasesOf[text]), "release")
+			releases = doc.Plural(len(releasesOf[text]), "release")
 		}
-		list = append(list, Paragraph{{Text: text + " (" + releases + ")", Style: Dim}})
+		list = append(list, doc.Paragraph{{Text: text + " (" + releases + ")", Style: doc.Dim}})
 	}
 	return list
 }

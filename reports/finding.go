@@ -4,38 +4,39 @@ import (
 	"fmt"
 	"strings"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
+	doc "ccassay/reports/document"
 )
 
 // verdictSpan is a verdict in its colour.
-func verdictSpan(verdict program.Verdict) Span {
-	styles := map[program.Verdict]Style{program.Affected: Bad, program.Clear: Good, program.Unknown: Unsure}
-	return Span{Text: string(verdict), Style: styles[verdict]}
+func Verdict(verdict finders.Verdict) doc.Span {
+	styles := map[finders.Verdict]doc.Style{finders.Affected: doc.Bad, finders.Clear: doc.Good, finders.Unknown: doc.Unsure}
+	return doc.Span{Text: string(verdict), Style: styles[verdict]}
 }
 
 // findingBlocks lays out one finding in full: verdict, facts and evidence.
-func findingBlocks(finding program.Finding) Document {
-	headline := Paragraph{{Text: finding.Check, Style: Strong}, Say(": "), verdictSpan(finding.Verdict), Say(withMethod("", finding.Method) + ". " + finding.Reason)}
-	document := Document{headline}
-	return append(append(document, factBlocks(finding.Facts)...), evidenceBlocks(finding.Evidence)...)
+func Finding(finding finders.Finding) doc.Document {
+	headline := doc.Paragraph{{Text: finding.Check, Style: doc.Strong}, doc.Say(": "), Verdict(finding.Verdict), doc.Say(withMethod("", finding.Method) + ". " + finding.Reason)}
+	document := doc.Document{headline}
+	return append(append(document, Facts(finding.Facts)...), Evidence(finding.Evidence)...)
 }
 
-func factBlocks(facts program.Facts) Document {
+func Facts(facts finders.Facts) doc.Document {
 	if len(facts) == 0 {
 		return nil
 	}
-	var list Bullets
+	var list doc.Bullets
 	for _, fact := range facts {
-		value := Quote(fact.Text)
+		value := doc.Quote(fact.Text)
 		if !fact.Known() {
-			value.Style = Unsure
+			value.Style = doc.Unsure
 		}
-		list = append(list, Paragraph{Say(strings.ReplaceAll(fact.Name, "_", " ") + ": "), value})
+		list = append(list, doc.Paragraph{doc.Say(strings.ReplaceAll(fact.Name, "_", " ") + ": "), value})
 	}
-	return Document{list}
+	return doc.Document{list}
 }
 
-func evidenceBlocks(evidence []program.Evidence) Document {
+func Evidence(evidence []finders.Evidence) doc.Document {
 	if len(evidence) == 0 {
 		return nil
 	}
@@ -43,22 +44,22 @@ func evidenceBlocks(evidence []program.Evidence) Document {
 	for _, item := range evidence {
 		title := item.Note
 		if item.Module != "" {
-			title += " (" + place(item.Location) + ")"
+			title += " (" + Place(item.Location) + ")"
 		}
-		lines = append(lines, "  # "+Visible(title))
+		lines = append(lines, "  # "+doc.Visible(title))
 		if item.Excerpt != "" {
-			for _, line := range visibleLines(item.Excerpt) {
+			for _, line := range doc.VisibleLines(item.Excerpt) {
 				lines = append(lines, "  "+line)
 			}
 		}
 		if item.Command != "" {
-			lines = append(lines, "  $ "+Visible(item.Command))
+			lines = append(lines, "  $ "+doc.Visible(item.Command))
 		}
 	}
-	return Document{Code{Text: strings.Join(lines, "\n")}}
+	return doc.Document{doc.Code{Text: strings.Join(lines, "\n")}}
 }
 
 // place spells a location without the folder that all of a release's modules share.
-func place(location program.Location) string {
+func Place(location finders.Location) string {
 	return fmt.Sprintf("%s:%d", location.Module[strings.LastIndexByte(location.Module, '/')+1:], location.Offset)
 }

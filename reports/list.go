@@ -1,48 +1,51 @@
 package reports
 
 import (
-	"encoding/csv"
 	"errors"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/internal/program"
+	"ccassay/finders/old"
+	"ccassay/internal/quote"
+	doc "ccassay/reports/document"
 )
 
 // WriteList writes each item as it comes, since a release has hundreds of thousands of strings.
-func WriteList(out Output, release program.Identity, listing finders.Listing) error {
-	w := out.buffered()
+func WriteList(out doc.Output, release finders.Identity, listing old.Listing) error {
 	switch {
-	case out.Format == JSON:
-		if err := w.listJSON(out, release, listing); err != nil {
-			return err
-		}
-	case listing.Unknown != "" && out.Format == CSV:
+	case out.Format == doc.JSON:
+		return writeListJSON(out, release, listing)
+	case listing.Unknown != "" && out.Format == doc.CSV:
 		return errors.New(listing.Kind + " unknown: " + listing.Unknown)
 	case listing.Unknown != "":
-		return out.Render(Document{Paragraph{Say(listing.Kind + " in " + release.Label + ": "), verdictSpan(program.Unknown), Say(": " + listing.Unknown + ".")}})
-	case out.Format == CSV:
-		return listCSV(out, listing)
-	case out.Format == Markdown:
-		(&markdownWriter{*w}).list(release, listing)
-	case listing.Kind == finders.KindStrings:
-		for item := range listing.Items {
-			w.put(Visible(item.Name), "\n")
-		}
-	default:
-		var table Table
-		for item := range listing.Items {
-			table.Rows = append(table.Rows, []Span{Quote(item.Name), {Text: place(item.Location), Style: Dim}, Say(factSummary(item.Facts))})
-		}
-		table.text(w)
+		return out.Render(doc.Document{doc.Paragraph{doc.Say(listing.Kind + " in " + release.Label + ": "), Verdict(finders.Unknown), doc.Say(": " + listing.Unknown + ".")}})
+	case out.Format == doc.CSV:
+		return out.Render(doc.Document{listSpreadsheet(listing)})
+	case out.Format == doc.Markdown:
+		return out.Render(listPage(release, listing))
+	case listing.Kind == old.KindStrings:
+		return out.Render(doc.Document{doc.Lines(eachItem(listing, func(item old.Item) string { return item.Name }))})
 	}
-	return w.Flush()
+	return out.Render(doc.Document{doc.LongTable{Rows: eachItem(listing, func(item old.Item) []doc.Span {
+		return []doc.Span{doc.Quote(item.Name), {Text: Place(item.Location), Style: doc.Dim}, doc.Say(FactSummary(item.Facts))}
+	})}})
+}
+
+func eachItem[Row string | []byte | []doc.Span](listing old.Listing, layOut func(old.Item) Row) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for item := range listing.Items {
+			if !yield(layOut(item)) {
+				return
+			}
+		}
+	}
 }
 
 // factSummary puts an item's known facts on one short line.
-func factSummary(facts program.Facts) string {
+func FactSummary(facts finders.Facts) string {
 	const longest = 100
 	var parts []string
 	for _, fact := range facts {
@@ -54,7 +57,7 @@ func factSummary(facts program.Facts) string {
 		case fact.Known():
 			parts = append(parts, fact.Name+": "+shortened(fact.Text, longest))
 		default:
-			parts = append(parts, fact.Name+": "+string(program.Unknown))
+			parts = append(parts, fact.Name+": "+string(finders.Unknown))
 		}
 	}
 	return strings.Join(parts, "; ")
@@ -64,24 +67,23 @@ func shortened(text string, longest int) string {
 	if len(text) <= longest {
 		return text
 	}
-	return program.Excerpt([]byte(text[:longest+1]), 0, longest, 0) + "…"
+	return quote.Excerpt([]byte(text[:longest+1]), 0, longest, 0) + "…"
 }
 
-func (w *markdownWriter) list(release program.Identity, listing finders.Listing) {
-	document := Document{Heading{Level: 1, Text: listing.Kind + " in " + release.Label}}
+func listPage(release finders.Identity, listing old.Listing) doc.Document {
+	document := doc.Document{doc.Heading{Level: 1, Text: listing.Kind + " in " + release.Label}}
 	for _, note := range listing.Notes {
-		document = append(document, Paragraph{Say(note)})
+		document = append(document, doc.Paragraph{doc.Say(note)})
 	}
-	w.document(append(document, Table{Header: []string{"name", "place", "facts"}}))
-	for item := range listing.Items {
-		w.row([]Span{Quote(item.Name), Quote(place(item.Location)), Quote(factSummary(item.Facts))})
-	}
+	return append(document, doc.LongTable{Header: []string{"name", "place", "facts"}, Rows: eachItem(listing, func(item old.Item) []doc.Span {
+		return []doc.Span{doc.Quote(item.Name), doc.Quote(Place(item.Location)), doc.Quote(FactSummary(item.Facts))}
+	})})
 }
 
-// listCSV has a column for each fact that some item has, and one for a prompt's text.
-func listCSV(out Output, listing finders.Listing) error {
+// listSpreadsheet has a column for each fact that some item has, and one for a prompt's text.
+func listSpreadsheet(listing old.Listing) doc.LongTable {
 	var facts []string
-	if listing.Kind != finders.KindStrings {
+	if listing.Kind != old.KindStrings {
 		for item := range listing.Items {
 			for _, fact := range item.Facts {
 				if !slices.Contains(facts, fact.Name) {
@@ -90,26 +92,23 @@ func listCSV(out Output, listing finders.Listing) error {
 			}
 		}
 	}
-	cells := append([]string{"name", "module", "offset"}, facts...)
-	if listing.Kind == finders.KindPrompts {
-		cells = append(cells, "text")
+	header := append([]string{"name", "module", "offset"}, facts...)
+	if listing.Kind == old.KindPrompts {
+		header = append(header, "text")
 	}
-	w := csv.NewWriter(out.buffered().Writer)
-	_ = w.Write(cells) // the error stays in w
-	for item := range listing.Items {
-		cells = append(cells[:0], item.Name, item.Module, strconv.Itoa(item.Offset))
+	var cells []doc.Span
+	return doc.LongTable{Header: header, Rows: eachItem(listing, func(item old.Item) []doc.Span {
+		cells = append(cells[:0], doc.Say(item.Name), doc.Say(item.Module), doc.Say(strconv.Itoa(item.Offset)))
 		for _, name := range facts {
 			fact, _ := item.Facts.Find(name)
 			if !fact.Known() {
 				fact.Text = "?"
 			}
-			cells = append(cells, fact.Text)
+			cells = append(cells, doc.Say(fact.Text))
 		}
-		if listing.Kind == finders.KindPrompts {
-			cells = append(cells, item.Text)
+		if listing.Kind == old.KindPrompts {
+			cells = append(cells, doc.Say(item.Text))
 		}
-		_ = w.Write(csvRecord(cells, func(cell string) string { return cell }))
-	}
-	w.Flush()
-	return w.Error()
+		return cells
+	})}
 }

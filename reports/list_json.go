@@ -1,56 +1,43 @@
 package reports
 
 import (
-	"bytes"
 	"encoding/json"
 	"strconv"
 
 	"ccassay/finders"
-	"ccassay/internal/program"
+	"ccassay/finders/old"
+	"ccassay/internal/quote"
+	doc "ccassay/reports/document"
 )
 
 // listHead is the JSON of a list up to its items.
 type listHead struct {
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	Kind     string                         `json:"kind"`
-	Basis    finders.Basis                  `json:"basis"`
+	Basis    old.Basis                      `json:"basis"`
 	Unknown  string                         `json:"unknown,omitempty"`
-	Notes    program.List[string]           `json:"notes"`
+	Notes    finders.List[string]           `json:"notes"`
 }
 
-// listJSON writes one line an item. A list that is unknown is null.
-func (w *textWriter) listJSON(out Output, release program.Identity, listing finders.Listing) error {
-	var head bytes.Buffer
-	out.Writer = &head
-	if err := Write(out, listHead{[]program.Identity{release}, listing.Kind, listing.Basis, listing.Unknown, listing.Notes}, nil); err != nil {
-		return err
-	}
-	w.put(string(bytes.TrimSuffix(head.Bytes(), []byte("\n}\n"))), ",\n  \"items\": ")
+// writeListJSON writes one line an item. A list that is unknown is null.
+func writeListJSON(out doc.Output, release finders.Identity, listing old.Listing) error {
+	head := listHead{[]finders.Identity{release}, listing.Kind, listing.Basis, listing.Unknown, listing.Notes}
 	if listing.Unknown != "" {
-		w.put("null\n}\n")
-		return nil
+		return doc.WriteJSONList(out, head, "items", nil)
 	}
-	w.put("[")
 	var line []byte
-	separator := "\n    "
-	for item := range listing.Items {
-		line = program.AppendJSONString(append(append(line[:0], separator...), `{"name":`...), item.Name)
-		line = program.AppendJSONString(append(line, `,"module":`...), item.Module)
+	return doc.WriteJSONList(out, head, "items", eachItem(listing, func(item old.Item) []byte {
+		line = quote.AppendJSONString(append(line[:0], `{"name":`...), item.Name)
+		line = quote.AppendJSONString(append(line, `,"module":`...), item.Module)
 		line = strconv.AppendInt(append(line, `,"offset":`...), int64(item.Offset), 10)
 		if item.Text != "" {
-			line = program.AppendJSONString(append(line, `,"text":`...), item.Text)
+			line = quote.AppendJSONString(append(line, `,"text":`...), item.Text)
 		}
-		_, _ = w.Write(line)
 		if len(item.Facts) > 0 {
-			facts, err := json.Marshal(item.Facts)
-			if err != nil {
-				return err
-			}
-			w.putJSON(append([]byte(`,"facts":`), facts...))
+			facts, _ := json.Marshal(item.Facts) // a fact holds its own valid JSON
+			line = append(append(line, `,"facts":`...), facts...)
 		}
-		w.put("}")
-		separator = ",\n    "
-	}
-	w.put("\n  ]\n}\n")
-	return nil
+		line = append(line, '}')
+		return line
+	}))
 }

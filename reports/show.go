@@ -9,13 +9,14 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"ccassay/finders"
+	"ccassay/finders/old"
 	"ccassay/internal/history"
-	"ccassay/internal/program"
+	doc "ccassay/reports/document"
 )
 
 // Show lays out the places of one release.
-func Show(shown history.Shown) Document {
-	var document Document
+func Show(shown history.Shown) doc.Document {
+	var document doc.Document
 	if shown.Search != nil {
 		document = append(document, searchSummary(shown.Releases[0], *shown.Search))
 	}
@@ -26,7 +27,7 @@ func Show(shown history.Shown) Document {
 		document = append(document, snippetBlocks("Definition: ", snippet)...)
 	}
 	if shown.Omitted > 0 {
-		document = append(document, Paragraph{Say(fmt.Sprintf("Not shown: %s. Raise ", matchCount(shown.Omitted))), Quote("--limit"), Say(" for more.")})
+		document = append(document, doc.Paragraph{doc.Say(fmt.Sprintf("Not shown: %s. Raise ", matchCount(shown.Omitted))), doc.Quote("--limit"), doc.Say(" for more.")})
 	}
 	if shown.Search != nil {
 		document = append(document, assetBlocks(shown.Releases[0], shown.Search.Assets)...)
@@ -41,38 +42,38 @@ func matchCount(n int) string {
 	return humanize.Comma(int64(n)) + " matches"
 }
 
-func searchSummary(release program.Identity, search history.Search) Paragraph {
+func searchSummary(release finders.Identity, search history.Search) doc.Paragraph {
 	text := fmt.Sprintf(": %s in the source.", matchCount(search.Matches))
-	if release.Layout == program.Compiled {
+	if release.Layout == finders.Compiled {
 		text = fmt.Sprintf(" has no source. Its strings have %s.", matchCount(search.Matches))
 	}
-	summary := Paragraph{{Text: release.Label, Style: Strong}, Say(text)}
+	summary := doc.Paragraph{{Text: release.Label, Style: doc.Strong}, doc.Say(text)}
 	if search.Partial {
-		summary = append(summary, Span{Text: " This build does not list every string, so there may be more.", Style: Unsure})
+		summary = append(summary, doc.Span{Text: " This build does not list every string, so there may be more.", Style: doc.Unsure})
 	}
 	return summary
 }
 
-func assetBlocks(release program.Identity, assets []finders.AssetMatch) Document {
+func assetBlocks(release finders.Identity, assets []old.AssetMatch) doc.Document {
 	const mostListed = 20
 	if len(assets) == 0 {
 		return nil
 	}
-	var list Bullets
+	var list doc.Bullets
 	for _, asset := range assets[:min(len(assets), mostListed)] {
-		list = append(list, Paragraph{Say(matchCount(asset.Matches) + ": "), Quote(asset.Command)})
+		list = append(list, doc.Paragraph{doc.Say(matchCount(asset.Matches) + ": "), doc.Quote(asset.Command)})
 	}
 	if len(assets) > mostListed {
-		list = append(list, Paragraph{Say(fmt.Sprintf("%d more are in the JSON output", len(assets)-mostListed))})
+		list = append(list, doc.Paragraph{doc.Say(fmt.Sprintf("%d more are in the JSON output", len(assets)-mostListed))})
 	}
-	return Document{Paragraph{Say(fmt.Sprintf("Also in %s of %s:", Plural(len(assets), "asset"), release.Label))}, list}
+	return doc.Document{doc.Paragraph{doc.Say(fmt.Sprintf("Also in %s of %s:", doc.Plural(len(assets), "asset"), release.Label))}, list}
 }
 
-func snippetTitle(snippet finders.Snippet) string {
-	return strings.TrimSpace(string(snippet.Kind)+" "+snippet.Name) + " at " + place(snippet.Location)
+func snippetTitle(snippet old.Snippet) string {
+	return strings.TrimSpace(string(snippet.Kind)+" "+snippet.Name) + " at " + Place(snippet.Location)
 }
 
-func snippetBlocks(prefix string, snippet finders.Snippet) Document {
+func snippetBlocks(prefix string, snippet old.Snippet) doc.Document {
 	const shortEnoughToScan, mostLines = 12, 8
 	title := prefix + snippetTitle(snippet)
 	if strings.Count(snippet.Code, "\n") > shortEnoughToScan && len(snippet.Lines) > 0 && !slices.Equal(snippet.Lines, []int{1}) {
@@ -85,31 +86,31 @@ func snippetBlocks(prefix string, snippet finders.Snippet) Document {
 		}
 		title += ", see line " + strings.Join(numbers, ", ")
 	}
-	code := Code{Text: snippet.Code}
-	if snippet.Kind == finders.PlaceFunction || snippet.Kind == finders.PlaceCode {
+	code := doc.Code{Text: snippet.Code}
+	if snippet.Kind == old.PlaceFunction || snippet.Kind == old.PlaceCode {
 		code.Language = "js"
 	}
-	document := Document{Heading{Level: 3, Text: title}, code}
+	document := doc.Document{doc.Heading{Level: 3, Text: title}, code}
 	if snippet.PartOf > 0 {
-		document = append(document, Paragraph{
-			{Text: fmt.Sprintf("That is %s of %s bytes. For all of it: ", humanize.Comma(int64(snippet.Bytes)), humanize.Comma(int64(snippet.PartOf))), Style: Dim},
-			Quote(snippet.Command + " --size " + strconv.Itoa(snippet.PartOf)),
+		document = append(document, doc.Paragraph{
+			{Text: fmt.Sprintf("That is %s of %s bytes. For all of it: ", humanize.Comma(int64(snippet.Bytes)), humanize.Comma(int64(snippet.PartOf))), Style: doc.Dim},
+			doc.Quote(snippet.Command + " --size " + strconv.Itoa(snippet.PartOf)),
 		})
 	}
 	return document
 }
 
 // ShowDiff lays out the places of two releases, those that differ first.
-func ShowDiff(diff history.ShownDiff) Document {
+func ShowDiff(diff history.ShownDiff) doc.Document {
 	before, after := diff.Releases[0], diff.Releases[1]
-	verdict := Span{Text: diff.Reason, Style: Unsure}
+	verdict := doc.Span{Text: diff.Reason, Style: doc.Unsure}
 	if diff.Changed != nil {
-		verdict = Span{Text: "No change but names.", Style: Good}
+		verdict = doc.Span{Text: "No change but names.", Style: doc.Good}
 		if *diff.Changed {
-			verdict = Span{Text: "The code changed.", Style: Bad}
+			verdict = doc.Span{Text: "The code changed.", Style: doc.Bad}
 		}
 	}
-	document := Document{slices.Concat(searchSummary(before, diff.Searches[0]), Paragraph{Say(" ")}, searchSummary(after, diff.Searches[1])), Paragraph{verdict}}
+	document := doc.Document{slices.Concat(searchSummary(before, diff.Searches[0]), doc.Paragraph{doc.Say(" ")}, searchSummary(after, diff.Searches[1])), doc.Paragraph{verdict}}
 	for _, change := range diff.Places {
 		document = append(document, placeChangeBlocks("", change, before, after)...)
 	}
@@ -117,12 +118,12 @@ func ShowDiff(diff history.ShownDiff) Document {
 		document = append(document, placeChangeBlocks("Definition: ", change, before, after)...)
 	}
 	if diff.Omitted > 0 {
-		document = append(document, Paragraph{Say(fmt.Sprintf("Not shown: %s. Raise ", Plural(diff.Omitted, "place"))), Quote("--limit"), Say(" for more.")})
+		document = append(document, doc.Paragraph{doc.Say(fmt.Sprintf("Not shown: %s. Raise ", doc.Plural(diff.Omitted, "place"))), doc.Quote("--limit"), doc.Say(" for more.")})
 	}
 	return append(append(document, assetBlocks(before, diff.Searches[0].Assets)...), assetBlocks(after, diff.Searches[1].Assets)...)
 }
 
-func placeChangeBlocks(prefix string, change history.PlaceChange, before, after program.Identity) Document {
+func placeChangeBlocks(prefix string, change history.PlaceChange, before, after finders.Identity) doc.Document {
 	switch change.Status {
 	case history.PlaceOnlyOld:
 		return unpairedBlocks(prefix+"In "+before.Label+": ", *change.Old)
@@ -130,20 +131,20 @@ func placeChangeBlocks(prefix string, change history.PlaceChange, before, after 
 		return unpairedBlocks(prefix+"In "+after.Label+": ", *change.New)
 	}
 	title := fmt.Sprintf("%s%s → %s: %s", prefix, snippetTitle(*change.Old), snippetTitle(*change.New), change.Status)
-	document := Document{Heading{Level: 3, Text: title}}
+	document := doc.Document{doc.Heading{Level: 3, Text: title}}
 	if change.Diff != "" {
-		document = append(document, Code{Language: "diff", Text: change.Diff})
-	} else if change.New.Kind == finders.PlaceString && !strings.Contains(change.New.Code, "\n") {
-		document = append(document, Code{Text: change.New.Code})
+		document = append(document, doc.Code{Language: "diff", Text: change.Diff})
+	} else if change.New.Kind == old.PlaceString && !strings.Contains(change.New.Code, "\n") {
+		document = append(document, doc.Code{Text: change.New.Code})
 	}
 	if len(change.Redefined) > 0 {
-		document = append(document, Paragraph{Say("It uses names whose own definitions differ: "), Quote(strings.Join(change.Redefined, ", ")), Say(". Compare one with "), Quote("--follow"), Say(".")})
+		document = append(document, doc.Paragraph{doc.Say("It uses names whose own definitions differ: "), doc.Quote(strings.Join(change.Redefined, ", ")), doc.Say(". Compare one with "), doc.Quote("--follow"), doc.Say(".")})
 	}
 	return document
 }
 
 // unpairedBlocks keeps to the lines around the first match, since a place that is compared can be very long.
-func unpairedBlocks(prefix string, snippet finders.Snippet) Document {
+func unpairedBlocks(prefix string, snippet old.Snippet) doc.Document {
 	const margin = 20
 	lines := strings.SplitAfter(snippet.Code, "\n")
 	if len(lines) <= 4*margin || len(snippet.Lines) == 0 {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
 	"ccassay/internal/assay"
-	"ccassay/reports"
+	"ccassay/internal/layout"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) bisectCommand() *cobra.Command {
@@ -37,7 +38,7 @@ could not answer leave the result in doubt.`,
 				return err
 			}
 			if len(checks) > 0 {
-				if search.Examiner.Checks, err = finders.SelectChecks(checks...); err != nil {
+				if search.Examiner.Checks, err = old.SelectChecks(checks...); err != nil {
 					return usageError{err}
 				}
 			}
@@ -51,24 +52,24 @@ could not answer leave the result in doubt.`,
 	probing.register(command)
 	command.Flags().StringSliceVar(&checks, "check", nil, "follow the check with this `ID`; repeatable")
 	command.Flags().BoolVar(&search.All, "all", false, "open every release, and find each change")
-	completeFlag(command, "check", finders.CheckIDs())
+	completeFlag(command, "check", old.CheckIDs())
 	return proseFormats(command)
 }
 
 func (a *app) bisect(command *cobra.Command, span string, search assay.Search) error {
-	library := a.library()
-	releases, err := library.ResolvePublished(command.Context(), span)
+	lib := a.library()
+	releases, err := lib.ResolvePublished(command.Context(), span)
 	if err != nil {
 		return err
 	}
 	if len(releases) < 2 {
 		return usageError{fmt.Errorf("%s names one release; bisect needs a range such as 2.1.30..2.1.84", span)}
 	}
-	result, err := search.Bisect(command.Context(), library, releases)
+	result, err := search.Bisect(command.Context(), lib, releases)
 	if err != nil {
 		return err
 	}
-	if err := reports.Write(a.output(), result, reports.Bisection); err != nil {
+	if err := doc.Write(a.output(), result, layout.Bisection); err != nil {
 		return err
 	}
 	return outcomeExit(result.Outcome)

@@ -3,7 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ccassay/reports"
+	"ccassay/internal/layout"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) cacheCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) cacheCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), report, reports.Cache)
+			return doc.Write(a.output(), report, layout.Cache)
 		},
 	})
 	command.AddCommand(proseFormats(&cobra.Command{
@@ -34,7 +35,7 @@ func (a *app) cacheCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), report, reports.CacheCleaned)
+			return doc.Write(a.output(), report, layout.CacheCleaned)
 		},
 	}))
 	return command

@@ -6,13 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/assay"
 	"ccassay/internal/history"
-	"ccassay/internal/jsnav"
+	"ccassay/internal/js/jsnav"
+	"ccassay/internal/library"
 	"ccassay/internal/probe"
-	"ccassay/internal/release"
 	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -43,12 +45,12 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 			return nil
 		},
 		RunE: func(command *cobra.Command, releases []string) error {
-			checks, err := finders.SelectChecks(append(only, explain...)...)
+			checks, err := old.SelectChecks(append(only, explain...)...)
 			if err != nil {
 				return usageError{err}
 			}
 			if len(explain) > 0 {
-				return reports.Write(a.output(), history.Explanation{Checks: checks}, reports.Explanation)
+				return doc.Write(a.output(), history.Explanation{Checks: checks}, reports.Explanation)
 			}
 			prober, err := a.prober(command.Context(), probing)
 			if err != nil {
@@ -64,8 +66,8 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 	command.MarkFlagsMutuallyExclusive("explain", "probe")
 	command.MarkFlagsMutuallyExclusive("explain", "only")
 	command.MarkFlagsMutuallyExclusive("explain", "baseline")
-	completeFlag(command, "only", finders.CheckIDs())
-	completeFlag(command, "explain", finders.CheckIDs())
+	completeFlag(command, "only", old.CheckIDs())
+	completeFlag(command, "explain", old.CheckIDs())
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("baseline", a.completeReleases))
 	return tableFormats(command)
 }
@@ -86,10 +88,10 @@ func (a *app) prober(ctx context.Context, wanted probeFlag) (prober *probe.Probe
 }
 
 func (a *app) check(command *cobra.Command, releases []string, baseline string, examiner assay.Examiner) error {
-	ctx, library := command.Context(), a.library()
+	ctx, lib := command.Context(), a.library()
 	var before *assay.Examined
 	if command.Flags().Changed("baseline") {
-		err := library.With(ctx, baseline, func(r *release.Release) error {
+		err := lib.With(ctx, baseline, func(r *release.Release) error {
 			examined, err := examiner.Examine(ctx, jsnav.New(&r.Program), r.Path)
 			before = &examined
 			return err
@@ -99,19 +101,19 @@ func (a *app) check(command *cobra.Command, releases []string, baseline string, 
 		}
 	}
 	// A table has no room for the header's facts, which cost a pass over the whole file.
-	alone := len(releases) == 1 && a.format != reports.CSV
-	examiner.Header = !command.Flags().Changed("only") && (alone || a.format == reports.JSON)
-	examined, err := release.Map(ctx, library, releases, func(r *release.Release) (assay.Examined, error) {
+	alone := len(releases) == 1 && a.format != doc.CSV
+	examiner.Header = !command.Flags().Changed("only") && (alone || a.format == doc.JSON)
+	examined, err := library.Map(ctx, lib, releases, func(r *release.Release) (assay.Examined, error) {
 		return examiner.Examine(ctx, jsnav.New(&r.Program), r.Path)
 	})
 	if err != nil {
 		return err
 	}
 	result, layout := assay.Judge(examined, before), reports.Check
-	if a.format == reports.CSV {
+	if a.format == doc.CSV {
 		layout = reports.CheckBare
 	}
-	if err := reports.Write(a.output(), result, layout); err != nil {
+	if err := doc.Write(a.output(), result, layout); err != nil {
 		return err
 	}
 	return outcomeExit(result.Outcome)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ccassay/internal/releasetest"
+	"ccassay/internal/testkit/releasetest"
 )
 
 // verdictLetters spells the five verdicts by their first letters.

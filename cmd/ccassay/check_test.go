@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 const faultyScript = "../../testdata/checks/affected.js"

@@ -3,10 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/history"
-	"ccassay/internal/release"
+	"ccassay/internal/library"
 	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) compareCommand() *cobra.Command {
@@ -24,24 +26,24 @@ counted. A ? means that the release cannot show the count; it never means 0.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			markers, err := a.markerSet(&flags, finders.DefaultMarkers())
+			markers, err := a.markerSet(&flags, old.DefaultMarkers())
 			if err != nil {
 				return err
 			}
-			counted, err := release.Map(command.Context(), a.library(), arguments, func(r *release.Release) (history.Counted, error) {
+			counted, err := library.Map(command.Context(), a.library(), arguments, func(r *release.Release) (history.Counted, error) {
 				return history.CountMarkers(&r.Program, markers)
 			})
 			if err != nil {
 				return err
 			}
 			comparison := history.Compare(markers, counted)
-			if a.format != reports.CSV {
-				return reports.Write(a.output(), comparison, reports.Compare)
+			if a.format != doc.CSV {
+				return doc.Write(a.output(), comparison, reports.Compare)
 			}
 			for _, note := range reports.CompareNotes(comparison) {
 				a.note(note[0].Text)
 			}
-			return reports.Write(a.output(), comparison, reports.CompareBare)
+			return doc.Write(a.output(), comparison, reports.CompareBare)
 		},
 	}
 	flags.register(command)

@@ -5,10 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/history"
-	"ccassay/internal/release"
-	"ccassay/reports"
+	"ccassay/internal/layout"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -27,29 +28,29 @@ release lists is unconfirmed unless the other shows it absent.`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			kinds, err := finders.SelectKinds(kindNames...)
+			kinds, err := old.SelectKinds(kindNames...)
 			if err != nil {
 				return usageError{err}
 			}
-			var checks []finders.Check
+			var checks []old.Check
 			if len(kindNames) == 0 {
-				checks = finders.Checks()
+				checks = old.Checks()
 			}
-			library := a.library()
-			return library.With(command.Context(), arguments[0], func(before *release.Release) error {
-				return library.With(command.Context(), arguments[1], func(after *release.Release) error {
+			lib := a.library()
+			return lib.With(command.Context(), arguments[0], func(before *release.Release) error {
+				return lib.With(command.Context(), arguments[1], func(after *release.Release) error {
 					defer limitMemory(before, after)()
 					result, err := history.Diff(&before.Program, &after.Program, kinds, checks)
 					if err != nil {
 						return err
 					}
-					return reports.Write(a.output(), result, reports.Diff)
+					return doc.Write(a.output(), result, layout.Diff)
 				})
 			})
 		},
 	}
 	command.Flags().StringSliceVar(&kindNames, "kind", nil, "compare only these `kinds`, and run no checks")
-	completeFlag(command, "kind", finders.KindNames())
+	completeFlag(command, "kind", old.KindNames())
 	return proseFormats(command)
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/releasetest"
+	"ccassay/internal/testkit/releasetest"
 )
 
 // peakMemory returns the most bytes that the process held during work, mapped files included.

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/release"
 	"ccassay/internal/assay"
 	"ccassay/internal/drift"
-	"ccassay/internal/jsnav"
-	"ccassay/internal/release"
+	"ccassay/internal/js/jsnav"
+	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) driftCommand() *cobra.Command {
@@ -52,7 +53,7 @@ a conversation's file or id, and prints only the picked characters of it.`,
 				if err != nil {
 					return err
 				}
-				return reports.Write(a.output(), result, reports.Drift)
+				return doc.Write(a.output(), result, layout.Drift)
 			})
 		},
 	}
@@ -78,6 +79,6 @@ func (a *app) driftOfTranscript(ctx context.Context, argument, conversation stri
 		if err != nil {
 			return err
 		}
-		return reports.Write(a.output(), result, reports.RecordedDrift)
+		return doc.Write(a.output(), result, layout.RecordedDrift)
 	})
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/release"
 	"ccassay/internal/extract"
-	"ccassay/internal/release"
 	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) extractCommand() *cobra.Command {
@@ -30,7 +31,7 @@ executable. A build without source gives its assets, strings and constant arrays
 				if err != nil {
 					return err
 				}
-				return reports.Write(a.output(), result, reports.Extraction)
+				return doc.Write(a.output(), result, reports.Extraction)
 			})
 		},
 	}

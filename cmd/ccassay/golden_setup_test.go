@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/buntest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 // goldenSession plays one golden file in a folder of its own, with a registry on loopback.

@@ -11,54 +11,76 @@ import (
 
 // layers runs from the bottom up. A package may import only from layers below its own.
 var layers = [][]string{
-	{"program", "parallel", "mapped"},
-	{"elfscan", "bunbundle", "npm", "search", "suffix", "jsindex", "transcript", "sandbox", "standin"},
-	{"jsnav", "jsprint", "probe"},
-	{"jseval"},
-	{"finders"},
-	{"history", "drift"},
-	{"release"},
-	{"assay", "extract"},
+	{"finders", "internal/parallel", "internal/mapped", "internal/bytescan"},
+	{"internal/quote", "elfscan"},
+	{"bunbundle/aot"},
+	{"bunbundle"},
+	{"internal/npm"},
+	{"internal/search", "internal/suffix", "internal/js/jsindex"},
+	{"internal/transcript"},
+	{"internal/testkit/transcripttest"}, // the benchmark generates its transcripts with it
+	{"internal/probe/sandbox", "internal/probe/standin"},
+	{"internal/js/jsnav", "internal/js/jsprint", "internal/probe"},
+	{"internal/js/jseval"},
+	{"finders/old"},
+	{"internal/history", "internal/drift"},
+	{"finders/release"},
+	{"internal/library"},
+	{"internal/assay", "internal/extract"},
+	{"reports/document"},
 	{"reports"},
-	{"ccassay", "benchmark"},
+	{"internal/layout"},
+	{"cmd/ccassay", "internal/benchmark"},
 }
 
 // onlyFor names the packages that may reach a network, start a process, or know of the probe.
 var onlyFor = map[string][]string{
-	"net/http":               {"npm", "standin", "probe", "sandbox"},
-	"os/exec":                {"npm", "probe", "sandbox", "benchmark"},
-	"ccassay/internal/probe": {"assay", "reports", "ccassay"},
+	"net/http":               {"internal/npm", "internal/probe/standin", "internal/probe", "internal/probe/sandbox"},
+	"os/exec":                {"internal/npm", "internal/probe", "internal/probe/sandbox", "internal/benchmark"},
+	"ccassay/internal/probe": {"internal/assay", "reports", "internal/layout", "cmd/ccassay"},
+}
+
+// productPackages returns every package but the test kit, by its path within the module.
+func productPackages(t *testing.T) map[string]*build.Package {
+	t.Helper()
+	const root = "../.."
+	packages := map[string]*build.Package{}
+	must(t, filepath.WalkDir(root, func(folder string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if slices.Contains([]string{".git", "testdata", "testkit"}, entry.Name()) {
+			return filepath.SkipDir
+		}
+		found, _ := build.ImportDir(folder, 0) // it fails on a folder without Go files
+		if len(found.GoFiles) > 0 {
+			packages[strings.TrimPrefix(filepath.ToSlash(folder), root+"/")] = found
+		}
+		return nil
+	}))
+	if len(packages) == 0 {
+		t.Fatal("found no package")
+	}
+	return packages
 }
 
 func TestImportsRunOneWay(t *testing.T) {
 	layerOf := func(name string) int {
 		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, name) })
 	}
-	checked := 0
-	err := filepath.WalkDir("../..", func(folder string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return err
-		}
-		name := entry.Name()
-		if name == ".git" || name == "testdata" || strings.HasSuffix(name, "test") {
-			return filepath.SkipDir
-		}
-		found, _ := build.ImportDir(folder, 0) // a folder without Go files has no imports
-		if len(found.GoFiles) > 0 && layerOf(name) < 0 {
-			t.Errorf("%s is in no layer", folder)
+	for name, found := range productPackages(t) {
+		if layerOf(name) < 0 {
+			t.Errorf("%s is in no layer", name)
 		}
 		for _, imported := range found.Imports {
-			checked++
-			if strings.HasPrefix(imported, "ccassay/") && layerOf(filepath.Base(imported)) >= layerOf(name) {
+			own, isOwn := strings.CutPrefix(imported, "ccassay/")
+			if isOwn && (layerOf(own) < 0 || layerOf(own) >= layerOf(name)) {
 				t.Errorf("%s imports %s, which is not below it", name, imported)
 			}
-			if allowed, restricted := onlyFor[imported]; restricted && !slices.Contains(allowed, name) {
+			allowed, restricted := onlyFor[imported]
+			if restricted && !slices.Contains(allowed, name) {
 				t.Errorf("%s imports %s, which is only for %v", name, imported, allowed)
 			}
 		}
-		return nil
-	})
-	if err != nil || checked == 0 {
-		t.Fatalf("checked %d imports: %v", checked, err)
 	}
 }

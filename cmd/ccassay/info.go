@@ -3,8 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ccassay/internal/release"
+	"ccassay/finders/release"
+	"ccassay/internal/library"
 	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) infoCommand() *cobra.Command {
@@ -18,13 +20,13 @@ func (a *app) infoCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			described, err := release.Map(command.Context(), a.library(), arguments, func(r *release.Release) (release.Description, error) {
+			described, err := library.Map(command.Context(), a.library(), arguments, func(r *release.Release) (release.Description, error) {
 				return r.Describe(withHash)
 			})
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), release.Info{Releases: described}, reports.Info)
+			return doc.Write(a.output(), release.Info{Releases: described}, reports.Info)
 		},
 	}
 	command.Flags().BoolVar(&withHash, "hash", false, "add the file's SHA-256")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 func TestInfoCommand(t *testing.T) {

@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/library"
 	"ccassay/internal/npm"
-	"ccassay/internal/release"
 )
 
 // library opens the releases that arguments name.
-func (a *app) library() *release.Library {
+func (a *app) library() *library.Library {
 	store := &npm.Store{
 		Cache: a.cache, Offline: a.offline, Registry: a.registry,
 		Getenv: a.getenv, Patience: npm.DefaultPatience, Note: a.note,
@@ -17,7 +17,7 @@ func (a *app) library() *release.Library {
 		a.progress = &progressLine{terminal: a.stderr, width: width}
 		store.Progress = a.progress
 	}
-	return &release.Library{Store: store, Getenv: a.getenv, Note: a.note}
+	return &library.Library{Store: store, Getenv: a.getenv, Note: a.note}
 }
 
 // completeReleases offers the words and what is cached; it never asks the network.

@@ -5,10 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
-	"ccassay/internal/jsnav"
-	"ccassay/internal/release"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
+	"ccassay/internal/js/jsnav"
 	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List a release's variables, gates, flags, tools, prompts or strings",
 		Long: `List what a release holds, with the place of each item. KIND is one of:
 
-  ` + strings.Join(finders.KindNames(), ", ") + `
+  ` + strings.Join(old.KindNames(), ", ") + `
 
 A build without source is listed by the spelling of its strings. A kind that
 cannot be read is reported as unknown, with the reason.`,
@@ -28,26 +29,26 @@ cannot be read is reported as unknown, with the reason.`,
 		Args: cobra.ExactArgs(2),
 		ValidArgsFunction: func(command *cobra.Command, arguments []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(arguments) == 0 {
-				return finders.KindNames(), cobra.ShellCompDirectiveNoFileComp
+				return old.KindNames(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return a.completeReleases(command, arguments, typed)
 		},
 		RunE: func(command *cobra.Command, arguments []string) error {
-			kinds, err := finders.SelectKinds(arguments[0])
+			kinds, err := old.SelectKinds(arguments[0])
 			if err != nil {
 				return usageError{err}
 			}
-			filter, err := finders.NewFilter(texts, patterns)
+			filter, err := old.NewFilter(texts, patterns)
 			if err != nil {
 				return usageError{err}
 			}
 			return a.library().With(command.Context(), arguments[1], func(r *release.Release) error {
-				listing, err := finders.NewInventory(jsnav.New(&r.Program), kinds).List(kinds[0])
+				listing, err := old.NewInventory(jsnav.New(&r.Program), kinds).List(kinds[0])
 				if err != nil {
 					return err
 				}
 				listing = filter.Apply(listing)
-				if a.format == reports.Text || a.format == reports.CSV {
+				if a.format == doc.Text || a.format == doc.CSV {
 					for _, note := range listing.Notes {
 						a.note(note)
 					}

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/buntest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 // asProcess starts this test again as the real program, since signals reach only a process.

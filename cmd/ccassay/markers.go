@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
 )
 
 // markerFlags collects -m, -e and --markers in the order in which they are given.
@@ -21,7 +21,7 @@ type markerFlags struct {
 }
 
 type markerArgument struct {
-	finders.Marker
+	old.Marker
 	isFile bool
 }
 
@@ -29,31 +29,31 @@ func (m *markerFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	collect := func(isRegex, isFile bool) func(string) error {
 		return func(text string) error {
-			m.given = append(m.given, markerArgument{finders.Marker{Text: text, IsRegex: isRegex}, isFile})
+			m.given = append(m.given, markerArgument{old.Marker{Text: text, IsRegex: isRegex}, isFile})
 			return nil
 		}
 	}
 	flags.FuncP("marker", "m", "count this `text`; repeatable", collect(false, false))
 	flags.FuncP("regex", "e", "count this regular `expression`; repeatable", collect(true, false))
 	flags.Func("markers", "count each line of this `file` as text; - is stdin", collect(false, true))
-	flags.StringVar(&m.scope, "scope", string(finders.ScopeProgram), "`part` to count in: "+strings.Join(scopeNames(), ", "))
+	flags.StringVar(&m.scope, "scope", string(old.ScopeProgram), "`part` to count in: "+strings.Join(scopeNames(), ", "))
 	completeFlag(command, "scope", scopeNames())
 }
 
 func scopeNames() (names []string) {
-	for _, scope := range finders.Scopes {
+	for _, scope := range old.Scopes {
 		names = append(names, string(scope))
 	}
 	return names
 }
 
 // markerSet gives the markers that were asked for, or else fallback.
-func (a *app) markerSet(flags *markerFlags, fallback []finders.Marker) (*finders.MarkerSet, error) {
+func (a *app) markerSet(flags *markerFlags, fallback []old.Marker) (*old.MarkerSet, error) {
 	scope := strings.ToLower(flags.scope)
 	if !slices.Contains(scopeNames(), scope) {
 		return nil, usageError{fmt.Errorf("there is no scope %q; use %s", flags.scope, strings.Join(scopeNames(), ", "))}
 	}
-	var markers []finders.Marker
+	var markers []old.Marker
 	for _, argument := range flags.given {
 		if !argument.isFile {
 			markers = append(markers, argument.Marker)
@@ -63,7 +63,7 @@ func (a *app) markerSet(flags *markerFlags, fallback []finders.Marker) (*finders
 		if err != nil {
 			return nil, err
 		}
-		listed, err := finders.ParseMarkers(text)
+		listed, err := old.ParseMarkers(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", argument.Text, err)
 		}
@@ -72,7 +72,7 @@ func (a *app) markerSet(flags *markerFlags, fallback []finders.Marker) (*finders
 	if markers == nil {
 		markers = fallback
 	}
-	set, err := finders.NewMarkerSet(markers, finders.Scope(scope))
+	set, err := old.NewMarkerSet(markers, old.Scope(scope))
 	if err != nil {
 		return nil, usageError{err}
 	}

@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 const formatsAnnotation = "formats"
 
 // withFormats gives a command its --format flag. The first format is the default.
-func withFormats(command *cobra.Command, formats ...reports.Format) *cobra.Command {
+func withFormats(command *cobra.Command, formats ...doc.Format) *cobra.Command {
 	names := make([]string, len(formats))
 	for i, format := range formats {
 		names[i] = string(format)
@@ -31,12 +31,12 @@ func withFormats(command *cobra.Command, formats ...reports.Format) *cobra.Comma
 
 // proseFormats gives a command the formats that every result has.
 func proseFormats(command *cobra.Command) *cobra.Command {
-	return withFormats(command, reports.Text, reports.Markdown, reports.JSON)
+	return withFormats(command, doc.Text, doc.Markdown, doc.JSON)
 }
 
 // tableFormats adds CSV, for a result that is a table.
 func tableFormats(command *cobra.Command) *cobra.Command {
-	return withFormats(command, reports.Text, reports.Markdown, reports.CSV, reports.JSON)
+	return withFormats(command, doc.Text, doc.Markdown, doc.CSV, doc.JSON)
 }
 
 func completeFlag(command *cobra.Command, flag string, choices []string) {
@@ -50,15 +50,15 @@ func (a *app) acceptFlags(command *cobra.Command) error {
 		if !slices.Contains(strings.Split(allowed, "|"), format) {
 			return fmt.Errorf("%s has no format %q; use --format %s", command.Name(), format, allowed)
 		}
-		a.format = reports.Format(format)
+		a.format = doc.Format(format)
 	}
 	return errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
 }
 
 // output is stdout, in the format that was asked for.
-func (a *app) output() reports.Output {
+func (a *app) output() doc.Output {
 	const widthOfAPipe = 120
-	out := reports.Output{Writer: a.stdout, Format: a.format, Width: widthOfAPipe, Tool: "ccassay " + toolVersion()}
+	out := doc.Output{Writer: a.stdout, Format: a.format, Width: widthOfAPipe, Tool: "ccassay " + toolVersion()}
 	if width, ok := terminalWidth(a.stdout); ok {
 		out.Width = width
 		out.Colour = a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"

@@ -5,10 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/release"
 	"ccassay/internal/history"
+	"ccassay/internal/layout"
 	"ccassay/internal/probe"
-	"ccassay/internal/release"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) probeCommand() *cobra.Command {
@@ -50,7 +51,7 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 			if err != nil {
 				return err
 			}
-			if err := reports.Write(a.output(), result, reports.Probe); err != nil {
+			if err := doc.Write(a.output(), result, layout.Probe); err != nil {
 				return err
 			}
 			return outcomeExit(history.OutcomeOf(result.Findings))

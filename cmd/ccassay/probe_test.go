@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ccassay/internal/probe/probetest"
+	"ccassay/internal/testkit/probetest"
 )
 
 // withSandbox gives a session the PATH that holds bubblewrap and Node.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"ccassay/internal/releasetest"
+	"ccassay/internal/testkit/releasetest"
 )
 
 // newRealSession uses the real cache and registry, with an empty home. It keeps

@@ -5,11 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/assay"
-	"ccassay/internal/release"
+	"ccassay/internal/layout"
+	"ccassay/internal/library"
 	"ccassay/internal/transcript"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 // reportFlags are the choices of report.
@@ -41,7 +43,7 @@ timeline and a marker chart, and leaves nothing out.`,
 			if err != nil {
 				return err
 			}
-			parts, err := release.Map(command.Context(), a.library(), releases, func(r *release.Release) (assay.ReleaseReport, error) {
+			parts, err := library.Map(command.Context(), a.library(), releases, func(r *release.Release) (assay.ReleaseReport, error) {
 				return reporter.Read(command.Context(), r)
 			})
 			if err != nil {
@@ -54,17 +56,17 @@ timeline and a marker chart, and leaves nothing out.`,
 	flags.probing.register(command)
 	command.Flags().StringSliceVar(&flags.only, "only", nil, "include only the check with this `ID`; can be repeated")
 	command.Flags().StringVar(&flags.conversation, "transcript", "", "add what this `conversation` shows: a file, an id or a folder")
-	completeFlag(command, "only", finders.CheckIDs())
-	return withFormats(command, reports.Markdown, reports.HTML, reports.Text, reports.JSON)
+	completeFlag(command, "only", old.CheckIDs())
+	return withFormats(command, doc.Markdown, doc.HTML, doc.Text, doc.JSON)
 }
 
 // reporter fails on any flag that will not work before a release is downloaded.
 func (a *app) reporter(command *cobra.Command, flags *reportFlags) (reporter assay.Reporter, err error) {
 	reporter.Header, reporter.Home = true, a.getenv("HOME")
-	if reporter.Checks, err = finders.SelectChecks(flags.only...); err != nil {
+	if reporter.Checks, err = old.SelectChecks(flags.only...); err != nil {
 		return reporter, usageError{err}
 	}
-	if reporter.Markers, err = a.markerSet(&flags.markers, finders.DefaultMarkers()); err != nil {
+	if reporter.Markers, err = a.markerSet(&flags.markers, old.DefaultMarkers()); err != nil {
 		return reporter, err
 	}
 	if reporter.Prober, err = a.prober(command.Context(), flags.probing); err != nil {
@@ -77,12 +79,12 @@ func (a *app) reporter(command *cobra.Command, flags *reportFlags) (reporter ass
 }
 
 func (a *app) writeReport(report assay.Report) error {
-	if a.format != reports.Markdown {
-		return reports.Write(a.output(), report, reports.Report)
+	if a.format != doc.Markdown {
+		return doc.Write(a.output(), report, layout.Report)
 	}
-	document, fits := reports.IssueReport(report)
+	document, fits := layout.IssueReport(report)
 	if !fits {
-		a.note(fmt.Sprintf("the report is over a GitHub issue's %d characters even without evidence; attach it as a file, or give fewer markers", reports.IssueLimit))
+		a.note(fmt.Sprintf("the report is over a GitHub issue's %d characters even without evidence; attach it as a file, or give fewer markers", layout.IssueLimit))
 	}
 	return a.output().Render(document)
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ccassay/internal/probe/probetest"
-	"ccassay/internal/transcript/transcripttest"
-	"ccassay/reports"
+	"ccassay/internal/layout"
+	"ccassay/internal/testkit/probetest"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 // mendedScript hashes the first prompt, and saves every attachment.
@@ -35,7 +35,7 @@ func TestReportFitsAnIssue(t *testing.T) {
 	for count, want := range map[int]string{30: "has the evidence of", 400: "leaves out 396 releases"} {
 		releases := slices.Concat(slices.Repeat([]string{faultyScript}, count/2), slices.Repeat([]string{mendedScript(t)}, count/2))
 		got := newSession(t).expect(0, append([]string{"report"}, releases...)...)
-		if length := utf8.RuneCountInString(got.stdout); length > reports.IssueLimit || got.stderr != "" {
+		if length := utf8.RuneCountInString(got.stdout); length > layout.IssueLimit || got.stderr != "" {
 			t.Errorf("%d releases give %d characters: %s", count, length, got.stderr)
 		}
 		assertContains(t, got.stdout, want, "$ ccassay show --at", "## How to reproduce this")

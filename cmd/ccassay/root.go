@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccassay/internal/npm"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 // app is the state that all commands share.
@@ -12,7 +12,7 @@ type app struct {
 	process
 	// started is set once the command line has been accepted.
 	started  bool
-	format   reports.Format
+	format   doc.Format
 	offline  bool
 	registry string
 	cacheDir string

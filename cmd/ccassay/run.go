@@ -9,9 +9,9 @@ import (
 	"strings"
 	"syscall"
 
+	"ccassay/internal/library"
 	"ccassay/internal/parallel"
-	"ccassay/internal/release"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 // process is what a run takes from outside, so that tests can supply their own.
@@ -55,7 +55,7 @@ func run(ctx context.Context, p process) int {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(failure, syscall.EPIPE) {
 		return int(exitError) // the reader of the output has left, as head does, and needs no message
 	}
-	if _, ok := errors.AsType[usageError](err); ok || !a.started || errors.Is(err, release.ErrArgument) {
+	if _, ok := errors.AsType[usageError](err); ok || !a.started || errors.Is(err, library.ErrArgument) {
 		// cobra sets its suggestions on lines of their own.
 		a.note(strings.Join(strings.Fields(err.Error()), " "))
 		a.note(fmt.Sprintf("run '%s --help' for usage", command.CommandPath()))
@@ -68,5 +68,5 @@ func run(ctx context.Context, p process) int {
 // note writes one line to stderr.
 func (a *app) note(text string) {
 	a.progress.clear()
-	_, _ = fmt.Fprintln(a.stderr, "ccassay:", reports.Visible(text))
+	_, _ = fmt.Fprintln(a.stderr, "ccassay:", doc.Visible(text))
 }

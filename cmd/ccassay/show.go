@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/history"
-	"ccassay/internal/release"
 	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -50,7 +51,7 @@ With --at there is no PATTERN. Put -- before a PATTERN that starts with a dash.`
 			if len(arguments) == 1 {
 				return a.showAt(command.Context(), at, arguments[0], options)
 			}
-			pattern, err := finders.NewPattern(arguments[0], isRegexp)
+			pattern, err := old.NewPattern(arguments[0], isRegexp)
 			if err != nil {
 				return usageError{err}
 			}
@@ -68,7 +69,7 @@ With --at there is no PATTERN. Put -- before a PATTERN that starts with a dash.`
 }
 
 func (a *app) showAt(ctx context.Context, at, argument string, options history.ShowOptions) error {
-	location, err := finders.ParseLocation(at)
+	location, err := old.ParseLocation(at)
 	if err != nil {
 		return usageError{err}
 	}
@@ -77,26 +78,26 @@ func (a *app) showAt(ctx context.Context, at, argument string, options history.S
 		if err != nil {
 			return err
 		}
-		return reports.Write(a.output(), shown, reports.Show)
+		return doc.Write(a.output(), shown, reports.Show)
 	})
 }
 
-func (a *app) show(ctx context.Context, pattern finders.Pattern, releases []string, options history.ShowOptions) error {
-	library := a.library()
-	return library.With(ctx, releases[0], func(first *release.Release) error {
+func (a *app) show(ctx context.Context, pattern old.Pattern, releases []string, options history.ShowOptions) error {
+	lib := a.library()
+	return lib.With(ctx, releases[0], func(first *release.Release) error {
 		if len(releases) == 1 {
 			shown, err := history.Show(&first.Program, pattern, options)
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), shown, reports.Show)
+			return doc.Write(a.output(), shown, reports.Show)
 		}
-		return library.With(ctx, releases[1], func(second *release.Release) error {
+		return lib.With(ctx, releases[1], func(second *release.Release) error {
 			diff, err := history.ShowDiff(&first.Program, &second.Program, pattern, options)
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), diff, reports.ShowDiff)
+			return doc.Write(a.output(), diff, reports.ShowDiff)
 		})
 	})
 }

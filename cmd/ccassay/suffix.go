@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/layout"
 	"ccassay/internal/npm"
 	"ccassay/internal/suffix"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) suffixCommand() *cobra.Command {
@@ -38,7 +39,7 @@ break. To read the recipe from a release itself, use drift.`,
 					text = strings.TrimSuffix(piped, "\n")
 				}
 			}
-			return reports.Write(a.output(), suffix.Known().Compute(version, text), reports.Suffix)
+			return doc.Write(a.output(), suffix.Known().Compute(version, text), layout.Suffix)
 		},
 	})
 }

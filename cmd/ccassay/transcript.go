@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
+	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) transcriptCommand() *cobra.Command {
@@ -25,7 +26,7 @@ CLAUDE_CONFIG_DIR or else ~/.claude. CONVERSATION is such a file, or its id.`,
 
 func (a *app) transcriptPathCommand() *cobra.Command {
 	type result struct {
-		Releases program.List[program.Identity] `json:"releases"`
+		Releases finders.List[finders.Identity] `json:"releases"`
 		transcript.Location
 	}
 	return proseFormats(&cobra.Command{
@@ -54,7 +55,7 @@ whether or not it exists yet.`,
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), result{Location: location}, func(r result) reports.Document { return reports.TranscriptPath(r.Location) })
+			return doc.Write(a.output(), result{Location: location}, func(r result) doc.Document { return layout.TranscriptPath(r.Location) })
 		},
 	})
 }

@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) transcriptInspectCommand() *cobra.Command {
@@ -28,7 +29,7 @@ into a bug report.`,
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), result, reports.InspectionLayout{Level: 1, All: options.All}.Document)
+			return doc.Write(a.output(), result, layout.InspectionLayout{Level: 1, All: options.All}.Document)
 		},
 	})
 	command.Flags().BoolVar(&options.Paths, "paths", false, "show whole paths, which may name the user")

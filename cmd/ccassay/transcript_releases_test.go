@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ccassay/internal/probe"
-	"ccassay/internal/probe/probetest"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/releasetest"
+	"ccassay/internal/testkit/probetest"
+	"ccassay/internal/testkit/releasetest"
 	"ccassay/internal/transcript"
 )
 

@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
-	"ccassay/internal/jsnav"
-	"ccassay/internal/program"
-	"ccassay/internal/release"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
+	"ccassay/internal/js/jsnav"
+	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
-	"ccassay/reports"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) transcriptRepairCommand() *cobra.Command {
@@ -35,9 +36,9 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 			if err != nil {
 				return err
 			}
-			var releases []program.Identity
+			var releases []finders.Identity
 			if resumer != "" {
-				releases = make([]program.Identity, 1)
+				releases = make([]finders.Identity, 1)
 				if releases[0], options.Verdict, err = a.readStateVerdict(command.Context(), resumer); err != nil {
 					return err
 				}
@@ -47,7 +48,7 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 				return err
 			}
 			result.Releases = releases
-			return reports.Write(a.output(), result, reports.TranscriptRepair)
+			return doc.Write(a.output(), result, layout.TranscriptRepair)
 		},
 	})
 	command.Flags().BoolVar(&options.Write, "write", false, "make the change")
@@ -56,13 +57,13 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 	return command
 }
 
-func (a *app) readStateVerdict(ctx context.Context, argument string) (identity program.Identity, verdict program.Verdict, err error) {
-	checks, err := finders.SelectChecks(program.CheckReadStateRebuild)
+func (a *app) readStateVerdict(ctx context.Context, argument string) (identity finders.Identity, verdict finders.Verdict, err error) {
+	checks, err := old.SelectChecks(finders.CheckReadStateRebuild)
 	if err != nil {
 		return identity, verdict, err
 	}
 	err = a.library().With(ctx, argument, func(r *release.Release) error {
-		findings, err := finders.Inspect(jsnav.New(&r.Program)).Findings(checks)
+		findings, err := old.Inspect(jsnav.New(&r.Program)).Findings(checks)
 		identity, verdict = r.Identity, findings[0].Verdict
 		return err
 	})
@@ -85,7 +86,7 @@ func (a *app) transcriptRestoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return reports.Write(a.output(), result, reports.TranscriptRestore)
+			return doc.Write(a.output(), result, layout.TranscriptRestore)
 		},
 	})
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"ccassay/internal/testkit/transcripttest"
 	"ccassay/internal/transcript"
-	"ccassay/internal/transcript/transcripttest"
 )
 
 func writeTranscriptFile(t *testing.T, path, text string) {

@@ -3,7 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ccassay/reports"
+	"ccassay/internal/layout"
+	doc "ccassay/reports/document"
 )
 
 func (a *app) versionsCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (a *app) versionsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := reports.Write(a.output(), survey, reports.Versions); err != nil {
+			if err := doc.Write(a.output(), survey, layout.Versions); err != nil {
 				return err
 			}
 			if survey.PublishedError != "" && !a.offline {

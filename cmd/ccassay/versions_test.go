@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/buntest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 // newDownloadSession has a registry with two scripts and, for two platforms, 2.0.0.

@@ -4,28 +4,29 @@ import (
 	"context"
 	"slices"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/history"
-	"ccassay/internal/jsnav"
-	"ccassay/internal/program"
-	"ccassay/internal/release"
+	"ccassay/internal/js/jsnav"
+	"ccassay/internal/library"
+	"ccassay/internal/quote"
 )
 
 // Search is what a bisection looks for.
 type Search struct {
-	Markers  *finders.MarkerSet
+	Markers  *old.MarkerSet
 	Examiner Examiner
 	All      bool
 }
 
 // Bisect finds where the markers and checks change among published releases, oldest first.
-func (s Search) Bisect(ctx context.Context, library *release.Library, releases []release.Reference) (history.Bisection, error) {
+func (s Search) Bisect(ctx context.Context, lib *library.Library, releases []library.Reference) (history.Bisection, error) {
 	bisector := history.Bisector{All: s.All, Sample: func(indexes []int) ([]history.Sample, error) {
-		chosen := make([]release.Reference, len(indexes))
+		chosen := make([]library.Reference, len(indexes))
 		for i, index := range indexes {
 			chosen[i] = releases[index]
 		}
-		return release.MapReferences(ctx, library, chosen, func(r *release.Release) (history.Sample, error) { return s.sample(ctx, r) })
+		return library.MapReferences(ctx, lib, chosen, func(r *release.Release) (history.Sample, error) { return s.sample(ctx, r) })
 	}}
 	for _, reference := range releases {
 		bisector.Versions = append(bisector.Versions, reference.Published.Version)
@@ -47,10 +48,10 @@ func (s Search) sample(ctx context.Context, r *release.Release) (history.Sample,
 	}
 	for i := range counts {
 		arguments := slices.Concat([]string{"compare", r.Argument}, s.Markers.Markers[i].Flags())
-		if s.Markers.Scope != finders.ScopeProgram {
+		if s.Markers.Scope != old.ScopeProgram {
 			arguments = append(arguments, "--scope", string(s.Markers.Scope))
 		}
-		sample.Answers = append(sample.Answers, history.Answer{Version: r.Version, Count: &counts[i], Command: program.Command(arguments...)})
+		sample.Answers = append(sample.Answers, history.Answer{Version: r.Version, Count: &counts[i], Command: quote.Command(arguments...)})
 	}
 	if len(s.Examiner.Checks) == 0 {
 		return sample, nil
@@ -61,7 +62,7 @@ func (s Search) sample(ctx context.Context, r *release.Release) (history.Sample,
 		if s.Examiner.Prober != nil {
 			arguments = append(arguments, "--probe")
 		}
-		answer := history.Answer{Version: r.Version, Finding: &finding, Command: program.Command(arguments...)}
+		answer := history.Answer{Version: r.Version, Finding: &finding, Command: quote.Command(arguments...)}
 		answer.Disputed = slices.ContainsFunc(examined.Disagreements, func(d Disagreement) bool { return d.Check == finding.Check })
 		sample.Answers = append(sample.Answers, answer)
 	}

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/finders"
 	"ccassay/internal/drift"
-	"ccassay/internal/jsnav"
-	"ccassay/internal/program"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/transcript"
 )
 
@@ -19,10 +19,10 @@ type Drift struct {
 
 // Recorded is what a transcript shows that bears on a prediction.
 type Recorded struct {
-	Versions program.List[string] `json:"versions"`
+	Versions finders.List[string] `json:"versions"`
 	// SameRelease says whether the release is one of Versions.
 	SameRelease bool                                `json:"same_release"`
-	Causes      program.List[transcript.CauseTotal] `json:"rebuild_causes"`
+	Causes      finders.List[transcript.CauseTotal] `json:"rebuild_causes"`
 }
 
 // DriftOf predicts the headers of a recorded conversation, which must have a

@@ -9,15 +9,15 @@ import (
 	"strings"
 
 	"ccassay/finders"
+	"ccassay/finders/old"
 	"ccassay/internal/history"
-	"ccassay/internal/jsnav"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/probe"
-	"ccassay/internal/program"
 )
 
 // Examiner says how releases are judged.
 type Examiner struct {
-	Checks []finders.Check
+	Checks []old.Check
 	// Header also describes the billing header.
 	Header bool
 	// Prober also runs each release, unless it is nil.
@@ -37,8 +37,8 @@ type Disagreement struct {
 	Check    string          `json:"check"`
 	Release  string          `json:"release"`
 	Platform string          `json:"platform"`
-	Read     program.Finding `json:"read"`
-	Observed program.Finding `json:"observed"`
+	Read     finders.Finding `json:"read"`
+	Observed finders.Finding `json:"observed"`
 }
 
 // Probe is what running one release showed.
@@ -47,9 +47,9 @@ type Probe struct {
 	Platform string `json:"platform"`
 	// NotRun says why this machine could not run the release.
 	NotRun   string                        `json:"not_run,omitempty"`
-	Findings program.List[program.Finding] `json:"findings"`
-	Facts    program.Facts                 `json:"facts"`
-	Limits   program.List[string]          `json:"limits"`
+	Findings finders.List[finders.Finding] `json:"findings"`
+	Facts    finders.Facts                 `json:"facts"`
+	Limits   finders.List[string]          `json:"limits"`
 }
 
 // Examine judges the resolver's program, whose file is at path. A release that
@@ -71,13 +71,13 @@ func (e Examiner) Examine(ctx context.Context, code *jsnav.Resolver, path string
 
 // settle lets a verdict outrank none, and a fault that either method found outrank the other's clear:
 // reading sees paths that one conversation does not take, and running sees faults that no check knows.
-func settle(checked history.Checked, run Probe, observations []program.Finding) Examined {
+func settle(checked history.Checked, run Probe, observations []finders.Finding) Examined {
 	examined := Examined{Checked: checked, Probe: &run}
 	for i, read := range checked.Findings {
 		settled := &examined.Findings[i]
-		j := slices.IndexFunc(observations, func(f program.Finding) bool { return f.Check == read.Check })
+		j := slices.IndexFunc(observations, func(f finders.Finding) bool { return f.Check == read.Check })
 		if j < 0 {
-			if read.Verdict == program.Unknown {
+			if read.Verdict == finders.Unknown {
 				settled.Reason += " " + run.whyUnobserved(read.Check)
 			}
 			continue
@@ -85,13 +85,13 @@ func settle(checked history.Checked, run Probe, observations []program.Finding) 
 		observed := observations[j]
 		run.Findings = append(run.Findings, observed)
 		switch {
-		case read.Verdict == program.Unknown && observed.Verdict == program.Unknown:
+		case read.Verdict == finders.Unknown && observed.Verdict == finders.Unknown:
 			settled.Reason += " Nor could the probe: " + observed.Reason
-		case read.Verdict == program.Unknown:
+		case read.Verdict == finders.Unknown:
 			*settled = observed
-		case observed.Verdict != program.Unknown && observed.Verdict != read.Verdict:
+		case observed.Verdict != finders.Unknown && observed.Verdict != read.Verdict:
 			examined.Disagreements = append(examined.Disagreements, Disagreement{read.Check, read.Release, read.Platform, read, observed})
-			if observed.Verdict == program.Affected {
+			if observed.Verdict == finders.Affected {
 				*settled = observed
 			}
 		}
@@ -113,8 +113,8 @@ func (p Probe) whyUnobserved(check string) string {
 type CheckResult struct {
 	history.CheckResult
 	// Disagreements and Probes include the baseline's.
-	Disagreements program.List[Disagreement] `json:"disagreements"`
-	Probes        program.List[Probe]        `json:"probes"`
+	Disagreements finders.List[Disagreement] `json:"disagreements"`
+	Probes        finders.List[Probe]        `json:"probes"`
 	// Examined holds the same by release, the baseline first.
 	Examined []Examined `json:"-"`
 }

@@ -8,19 +8,20 @@ import (
 	"sync"
 
 	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/drift"
 	"ccassay/internal/history"
-	"ccassay/internal/jsnav"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
-	"ccassay/internal/release"
+	"ccassay/internal/quote"
 	"ccassay/internal/transcript"
 )
 
 // Reporter says what goes into a report.
 type Reporter struct {
 	Examiner
-	Markers *finders.MarkerSet
+	Markers *old.MarkerSet
 	// Transcript can be nil. If it has a FirstPrompt, the drift prediction uses that.
 	Transcript *transcript.Inspection
 	// Home is the user's folder, which no report may name.
@@ -29,7 +30,7 @@ type Reporter struct {
 
 // Artefact identifies the exact file that was examined.
 type Artefact struct {
-	program.Identity
+	finders.Identity
 	Bytes  int    `json:"bytes"`
 	SHA256 string `json:"sha256"`
 	// BunVersion is empty for a script, and where the executable does not state one.
@@ -93,9 +94,9 @@ func (r Reporter) hideFolders(examined *Examined) {
 		*message = folderInMessage().ReplaceAllString(*message, "$1…/")
 	}
 	hide(&examined.Probe.NotRun)
-	for _, findings := range [][]program.Finding{examined.Findings, examined.Probe.Findings} {
+	for _, findings := range [][]finders.Finding{examined.Findings, examined.Probe.Findings} {
 		for i := range findings {
-			if findings[i].Verdict == program.Unknown {
+			if findings[i].Verdict == finders.Unknown {
 				hide(&findings[i].Reason)
 			}
 		}
@@ -105,15 +106,15 @@ func (r Reporter) hideFolders(examined *Examined) {
 // Report is the result of report.
 type Report struct {
 	// Releases takes the place of the CheckResult's.
-	Releases program.List[Artefact] `json:"releases"`
+	Releases finders.List[Artefact] `json:"releases"`
 	CheckResult
-	Checks     program.List[finders.Check]     `json:"checks"`
-	Scope      finders.Scope                   `json:"scope"`
-	Markers    program.List[history.MarkerRow] `json:"markers"`
-	Drift      program.List[drift.Result]      `json:"drift"`
+	Checks     finders.List[old.Check]         `json:"checks"`
+	Scope      old.Scope                       `json:"scope"`
+	Markers    finders.List[history.MarkerRow] `json:"markers"`
+	Drift      finders.List[drift.Result]      `json:"drift"`
 	Transcript *transcript.Inspection          `json:"transcript,omitempty"`
 	// Commands reproduce the report and its parts.
-	Commands program.List[string] `json:"commands"`
+	Commands finders.List[string] `json:"commands"`
 
 	// Parts holds the same by release.
 	Parts      []ReleaseReport    `json:"-"`
@@ -151,7 +152,7 @@ func (r Report) Boundaries() Report {
 
 // ChangesAt reports whether a release is the first, or has other verdicts than the one before it.
 func (r Report) ChangesAt(i int) bool {
-	return i == 0 || !slices.EqualFunc(r.Parts[i-1].Findings, r.Parts[i].Findings, func(a, b program.Finding) bool { return a.Verdict == b.Verdict })
+	return i == 0 || !slices.EqualFunc(r.Parts[i-1].Findings, r.Parts[i].Findings, func(a, b finders.Finding) bool { return a.Verdict == b.Verdict })
 }
 
 func (r Reporter) commands(parts []ReleaseReport) []string {
@@ -159,18 +160,18 @@ func (r Reporter) commands(parts []ReleaseReport) []string {
 	for _, part := range parts {
 		releases = append(releases, part.Artefact.Argument)
 	}
-	if !slices.Equal(r.Markers.Markers, finders.DefaultMarkers()) {
+	if !slices.Equal(r.Markers.Markers, old.DefaultMarkers()) {
 		for _, marker := range r.Markers.Markers {
 			markers = append(markers, marker.Flags()...)
 		}
 	}
-	if r.Markers.Scope != finders.ScopeProgram {
+	if r.Markers.Scope != old.ScopeProgram {
 		markers = append(markers, "--scope", string(r.Markers.Scope))
 	}
 	if r.Prober != nil {
 		probing = []string{"--probe"}
 	}
-	if len(r.Checks) < len(finders.Checks()) {
+	if len(r.Checks) < len(old.Checks()) {
 		for _, check := range r.Checks {
 			probing = append(probing, "--only", check.ID)
 		}
@@ -182,7 +183,7 @@ func (r Reporter) commands(parts []ReleaseReport) []string {
 		prompt = conversation
 	}
 	command := func(name string, arguments ...[]string) string {
-		return program.Command(append([]string{name}, slices.Concat(arguments...)...)...)
+		return quote.Command(append([]string{name}, slices.Concat(arguments...)...)...)
 	}
 	commands := []string{
 		command("report", releases, markers, probing, conversation),

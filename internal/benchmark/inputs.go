@@ -13,11 +13,12 @@ import (
 	"strconv"
 	"strings"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
+	"ccassay/finders/release"
 	"ccassay/internal/extract"
+	"ccassay/internal/library"
 	"ccassay/internal/npm"
-	"ccassay/internal/release"
-	"ccassay/internal/transcript/transcripttest"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 // writeInput creates the file or folder KIND-DETAIL in the current folder.
@@ -31,7 +32,7 @@ func writeInput(name string) error {
 		return withRelease(detail, func(r *release.Release) error { return writeSource(r, name) })
 	case "defaults":
 		var texts []string
-		for _, marker := range finders.DefaultMarkers() {
+		for _, marker := range old.DefaultMarkers() {
 			texts = append(texts, marker.Text)
 		}
 		return writeLines(name, texts)
@@ -62,7 +63,7 @@ func withRelease(argument string, work func(*release.Release) error) error {
 		return err
 	}
 	note := func(text string) { log.Print(text) }
-	library := release.Library{Store: &npm.Store{Cache: cache, Getenv: os.Getenv, Patience: npm.DefaultPatience, Note: note}, Note: note}
+	library := library.Library{Store: &npm.Store{Cache: cache, Getenv: os.Getenv, Patience: npm.DefaultPatience, Note: note}, Note: note}
 	return library.With(context.Background(), argument, work)
 }
 

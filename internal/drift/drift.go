@@ -10,9 +10,10 @@ import (
 	"unicode/utf16"
 
 	"ccassay/finders"
-	"ccassay/internal/jsnav"
+	"ccassay/finders/old"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
+	"ccassay/internal/quote"
 	"ccassay/internal/suffix"
 )
 
@@ -35,20 +36,20 @@ const (
 
 // Result is the result of drift. What is unknown, or does not exist, is nil.
 type Result struct {
-	Releases   program.List[program.Identity] `json:"releases"`
+	Releases   finders.List[finders.Identity] `json:"releases"`
 	Basis      Basis                          `json:"basis"`
 	HeaderSent *bool                          `json:"header_sent"`
 	Recipe     *suffix.Recipe                 `json:"recipe"`
-	Messages   *finders.MessageList           `json:"hashed_messages"`
+	Messages   *old.MessageList               `json:"hashed_messages"`
 	SkipsMeta  *bool                          `json:"skips_meta_messages"`
 	// Fresh and Resumed are whole cc_version values, such as 2.1.84.c8e.
 	Fresh         *string                        `json:"fresh"`
 	Resumed       *string                        `json:"resumed"`
 	Drifts        *bool                          `json:"drifts"`
 	Reason        string                         `json:"reason"`
-	Conversations program.List[Conversation]     `json:"conversations"`
+	Conversations finders.List[Conversation]     `json:"conversations"`
 	Cost          string                         `json:"cost"`
-	Evidence      program.List[program.Evidence] `json:"evidence"`
+	Evidence      finders.List[finders.Evidence] `json:"evidence"`
 }
 
 // Conversation shows how one of the two values comes about.
@@ -67,19 +68,19 @@ type Conversation struct {
 
 // predictor is what a release contributes to a prediction.
 type predictor struct {
-	*finders.Inspection
-	hashing finders.Hashing
+	*old.Inspection
+	hashing old.Hashing
 }
 
 // Predict works out both headers of a conversation that starts with prompt.
 func Predict(code *jsnav.Resolver, prompt string) (Result, error) {
 	return predict(code, func(p predictor) (fresh, resumed Conversation, err error) {
 		switch {
-		case p.hashing.Messages == finders.MergedMessages:
+		case p.hashing.Messages == old.MergedMessages:
 			return p.opened(p.FreshOpening()), p.opened(p.ResumedOpening()), nil
-		case p.hashing.Messages == finders.RawMessages && p.hashing.SkipsMeta || p.hashing.Inferred:
+		case p.hashing.Messages == old.RawMessages && p.hashing.SkipsMeta || p.hashing.Inferred:
 			fresh = p.hash("the first prompt", prompt)
-		case p.hashing.Messages == finders.RawMessages:
+		case p.hashing.Messages == old.RawMessages:
 			fresh = p.opened(p.ResumedOpening())
 		default:
 			fresh.Hashed = "unknown: which message is hashed could not be traced"
@@ -101,8 +102,8 @@ func Compare(code *jsnav.Resolver, fresh, resumed Input) (Result, error) {
 }
 
 func predict(code *jsnav.Resolver, both func(predictor) (fresh, resumed Conversation, err error)) (Result, error) {
-	result := Result{Releases: program.List[program.Identity]{code.Program.Identity}, Basis: Unknown, Cost: Cost}
-	inspection := finders.Inspect(code)
+	result := Result{Releases: finders.List[finders.Identity]{code.Program.Identity}, Basis: Unknown, Cost: Cost}
+	inspection := old.Inspect(code)
 	hashing, err := inspection.Hashing()
 	if err != nil {
 		return result.unknown(err)
@@ -157,7 +158,7 @@ func explain(fresh, resumed Conversation) (drifts *bool, reason string) {
 }
 
 // opened hashes a block of which only the start is known.
-func (p predictor) opened(opening finders.Opening, err error) Conversation {
+func (p predictor) opened(opening old.Opening, err error) Conversation {
 	if err != nil {
 		return Conversation{Hashed: "unknown: " + err.Error()}
 	}
@@ -170,7 +171,7 @@ func (p predictor) opened(opening finders.Opening, err error) Conversation {
 func (p predictor) hash(what, text string) Conversation {
 	const shown = 48
 	value := p.hashing.Recipe.Value(p.hashing.Version, text)
-	opening := program.Excerpt([]byte(text[:min(len(text), 2*shown)]), 0, min(len(text), shown), 0)
+	opening := quote.Excerpt([]byte(text[:min(len(text), 2*shown)]), 0, min(len(text), shown), 0)
 	if len(opening) < len(text) {
 		opening += "…"
 	}
@@ -183,7 +184,7 @@ func (p predictor) header(value string) string {
 	fields, err := p.HeaderFields()
 	more := err != nil
 	for _, field := range fields {
-		if field.When != finders.Always {
+		if field.When != old.Always {
 			more = true
 		} else if field.Name != "cc_version" {
 			parts = append(parts, field.Name+"=…;")

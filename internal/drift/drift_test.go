@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/jsnav"
-	"ccassay/internal/program"
+	"ccassay/finders"
+	"ccassay/internal/js/jsnav"
 )
 
 // fixture is the made-up client, with each pair of texts replaced.
@@ -19,8 +19,8 @@ func fixture(t *testing.T, edits ...string) *jsnav.Resolver {
 	if err != nil {
 		t.Fatal(err)
 	}
-	modules := []program.Module{{Name: "cli.js", Source: []byte(strings.NewReplacer(edits...).Replace(string(source)))}}
-	return jsnav.New(&program.Program{Identity: program.Identity{Version: "9.0.0", Layout: program.Script}, Modules: modules})
+	modules := []finders.Module{{Name: "cli.js", Source: []byte(strings.NewReplacer(edits...).Replace(string(source)))}}
+	return jsnav.New(&finders.Program{Identity: finders.Identity{Version: "9.0.0", Layout: finders.Script}, Modules: modules})
 }
 
 func valueOf(picked string) string {
@@ -73,7 +73,7 @@ func saved(t *testing.T, content string) string {
 
 func TestCapturedRequests(t *testing.T) {
 	good := body(valueOf("29-"))
-	wide, _ := program.UTF16.Encode("\uFEFF" + good)
+	wide, _ := finders.UTF16.Encode("\uFEFF" + good)
 	for argument, want := range map[string]string{
 		good:                           "messages[2].content[1]",
 		saved(t, "\uFEFF"+good+"\r\n"): "messages[2].content[1]",

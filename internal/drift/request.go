@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
 )
 
 const (
@@ -143,7 +143,7 @@ func (p predictor) likeliestFirst(blocks []block) []block {
 	var likely, rest []block
 	for _, b := range blocks {
 		addedAfterHashing := strings.HasPrefix(b.text, "<available-deferred-tools>")
-		if addedAfterHashing || p.hashing.Messages != finders.MergedMessages && strings.HasPrefix(b.text, "<system-reminder>") {
+		if addedAfterHashing || p.hashing.Messages != old.MergedMessages && strings.HasPrefix(b.text, "<system-reminder>") {
 			rest = append(rest, b)
 		} else {
 			likely = append(likely, b)

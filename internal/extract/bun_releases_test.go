@@ -16,10 +16,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/program"
-	"ccassay/internal/release"
-	"ccassay/internal/releasetest"
+	"ccassay/finders"
+	"ccassay/finders/release"
+	"ccassay/internal/testkit/buntest"
+	"ccassay/internal/testkit/releasetest"
 )
 
 // compile builds a copy of a program of testdata/bun, and returns its folder with the result open.
@@ -91,7 +91,7 @@ func listedByBun(t *testing.T, folder string) (texts []string) {
 			if utf16.IsSurrogate(r - standIn) {
 				r -= standIn
 			}
-			text = program.AppendCodePoint(text, r)
+			text = finders.AppendCodePoint(text, r)
 		}
 		// Quoted text is pieces of source, which only a build that keeps its source has.
 		if record.Type == "string" && record.Section != "quoted text" && text != nil {

@@ -14,10 +14,10 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"ccassay/internal/jsprint"
+	"ccassay/finders"
+	"ccassay/finders/release"
+	"ccassay/internal/js/jsprint"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
-	"ccassay/internal/release"
 )
 
 const (
@@ -39,11 +39,11 @@ type Options struct {
 
 // Result is also the manifest.
 type Result struct {
-	Releases  program.List[program.Identity] `json:"releases"`
+	Releases  finders.List[finders.Identity] `json:"releases"`
 	HasSource bool                           `json:"has_source"`
 	// Notes says what is missing from the folder, and why.
-	Notes  program.List[string] `json:"notes"`
-	Files  program.List[File]   `json:"files"`
+	Notes  finders.List[string] `json:"notes"`
+	Files  finders.List[File]   `json:"files"`
 	Folder string               `json:"-"`
 }
 
@@ -53,7 +53,7 @@ func Extract(r *release.Release, options Options) (Result, error) {
 	if len(files) > MaxFiles {
 		return Result{}, fmt.Errorf("%s: its %d modules are over the limit of %d", r.Label, len(files), MaxFiles)
 	}
-	result := Result{Releases: []program.Identity{r.Identity}, HasSource: r.HasSource(), Files: files, Folder: options.Folder}
+	result := Result{Releases: []finders.Identity{r.Identity}, HasSource: r.HasSource(), Files: files, Folder: options.Folder}
 	if !r.HasSource() {
 		result.Notes = append(result.Notes, "There is no source: this build was compiled ahead of time and holds no JavaScript.")
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/release"
+	"ccassay/finders/release"
+	"ccassay/internal/testkit/buntest"
 )
 
 func extractFile(t *testing.T, file []byte, options Options) (Result, error) {

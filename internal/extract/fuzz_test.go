@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 // FuzzNames takes module names, one a line.

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"ccassay/internal/program"
-	"ccassay/internal/release"
+	"ccassay/finders"
+	"ccassay/finders/release"
+	"ccassay/internal/quote"
 )
 
 // Kind says what an extracted file is.
@@ -50,7 +51,7 @@ func plan(r *release.Release) (files []File, stringsUnknown error) {
 		return []File{{Path: r.Modules[0].Name, Module: r.Modules[0].Name, Kind: KindSource, Entry: true, decode: decode}}, nil
 	}
 	if !r.HasSource() {
-		var tables *program.Tables
+		var tables *finders.Tables
 		if tables, stringsUnknown = r.Tables(); stringsUnknown == nil {
 			files = []File{
 				{Path: names.claim("strings.jsonl"), Kind: KindStrings, stream: func(w io.Writer) error { return writeStrings(w, tables) }},
@@ -72,7 +73,7 @@ func plan(r *release.Release) (files []File, stringsUnknown error) {
 		case module.IsCompressed():
 			file.Stored, name = "zstd", strings.TrimSuffix(name, ".zst")
 		}
-		if module.Encoding == program.UTF16 {
+		if module.Encoding == finders.UTF16 {
 			file.Stored = "utf-16"
 		}
 		file.Path = names.claim(name)
@@ -82,17 +83,17 @@ func plan(r *release.Release) (files []File, stringsUnknown error) {
 }
 
 // writeStrings writes each distinct string as JSON, on a line of its own.
-func writeStrings(w io.Writer, tables *program.Tables) error {
+func writeStrings(w io.Writer, tables *finders.Tables) error {
 	buffered := bufio.NewWriterSize(w, 256<<10)
 	for entry := range tables.Distinct() {
-		if _, err := buffered.Write(append(program.AppendJSONString(buffered.AvailableBuffer(), entry.Text), '\n')); err != nil {
+		if _, err := buffered.Write(append(quote.AppendJSONString(buffered.AvailableBuffer(), entry.Text), '\n')); err != nil {
 			return err
 		}
 	}
 	return buffered.Flush()
 }
 
-func writeArrays(w io.Writer, tables *program.Tables) error {
+func writeArrays(w io.Writer, tables *finders.Tables) error {
 	buffered := bufio.NewWriter(w)
 	for array := range tables.Arrays() {
 		if _, err := buffered.Write(append(array.Text, '\n')); err != nil {

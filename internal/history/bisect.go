@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"ccassay/finders"
-	"ccassay/internal/program"
+	"ccassay/finders/old"
 )
 
 // Question is what a bisection follows: a marker or a check.
 type Question struct {
-	*finders.Marker
+	*old.Marker
 	Check string `json:"check,omitempty"`
 }
 
@@ -25,8 +25,8 @@ func (q Question) Name() string {
 // Answer is one question's answer in one release: a count or a finding.
 type Answer struct {
 	Version string           `json:"version"`
-	Count   *finders.Count   `json:"count,omitempty"`
-	Finding *program.Finding `json:"finding,omitempty"`
+	Count   *old.Count       `json:"count,omitempty"`
+	Finding *finders.Finding `json:"finding,omitempty"`
 	// Disputed means that reading and running the release gave opposite verdicts.
 	Disputed bool `json:"disputed,omitempty"`
 	// Command shows the answer again.
@@ -36,14 +36,14 @@ type Answer struct {
 // Known reports whether the release could answer.
 func (a Answer) Known() bool {
 	if a.Finding != nil {
-		return a.Finding.Verdict != program.Unknown
+		return a.Finding.Verdict != finders.Unknown
 	}
 	return a.Count.Number != nil
 }
 
 // Sample is one release's answers, in the order of the questions.
 type Sample struct {
-	Release program.Identity
+	Release finders.Identity
 	Answers []Answer
 }
 
@@ -53,7 +53,7 @@ type Boundary struct {
 	Before string `json:"before"`
 	After  string `json:"after"`
 	// Skipped is the releases between the two that could not answer. Without any, the two are adjacent.
-	Skipped program.List[string] `json:"skipped"`
+	Skipped finders.List[string] `json:"skipped"`
 	// BasisChanged means that the packaging changed here too, and may be all that did.
 	BasisChanged bool   `json:"basis_changed"`
 	From         Answer `json:"from"`
@@ -67,9 +67,9 @@ type Course struct {
 	First *Answer `json:"first"`
 	Last  *Answer `json:"last"`
 	// Unknown is the releases that were opened and could not answer.
-	Unknown program.List[Answer] `json:"unknown"`
+	Unknown finders.List[Answer] `json:"unknown"`
 	// Disputed is the versions in which reading and running gave opposite verdicts.
-	Disputed program.List[string] `json:"disputed"`
+	Disputed finders.List[string] `json:"disputed"`
 	// EndsKnown is false if an end of the range could not answer.
 	EndsKnown  bool       `json:"ends_known"`
 	Boundaries []Boundary `json:"-"`
@@ -78,12 +78,12 @@ type Course struct {
 // Bisection is the result of bisect.
 type Bisection struct {
 	// Releases is those that were opened.
-	Releases  program.List[program.Identity] `json:"releases"`
+	Releases  finders.List[finders.Identity] `json:"releases"`
 	Published int                            `json:"published"`
 	All       bool                           `json:"all"`
 	Outcome   Outcome                        `json:"outcome"`
-	Changes   program.List[Boundary]         `json:"changes"`
-	Questions program.List[Course]           `json:"questions"`
+	Changes   finders.List[Boundary]         `json:"changes"`
+	Questions finders.List[Course]           `json:"questions"`
 }
 
 // Bisector finds where answers change among published versions, oldest first.
@@ -149,4 +149,4 @@ func (b *Bisector) result() Bisection {
 	return result
 }
 
-func isAffected(a Answer) bool { return a.Finding != nil && a.Finding.Verdict == program.Affected }
+func isAffected(a Answer) bool { return a.Finding != nil && a.Finding.Verdict == finders.Affected }

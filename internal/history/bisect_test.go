@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"ccassay/finders"
-	"ccassay/internal/program"
+	"ccassay/finders/old"
 )
 
 // bisectOver takes one line of answers for each question: counts, or the verdicts A, C and U.
@@ -25,8 +25,8 @@ func bisectOver(t *testing.T, all bool, lines ...string) Bisection {
 			for _, line := range lines {
 				text := strings.Fields(line)[i]
 				answer := Answer{Version: strconv.Itoa(i), Count: new(parseCount(text))}
-				if verdict, ok := map[string]program.Verdict{"A": program.Affected, "C": program.Clear, "U": program.Unknown}[text]; ok {
-					answer.Count, answer.Finding = nil, &program.Finding{Verdict: verdict}
+				if verdict, ok := map[string]finders.Verdict{"A": finders.Affected, "C": finders.Clear, "U": finders.Unknown}[text]; ok {
+					answer.Count, answer.Finding = nil, &finders.Finding{Verdict: verdict}
 				}
 				sample.Answers = append(sample.Answers, answer)
 			}
@@ -38,7 +38,7 @@ func bisectOver(t *testing.T, all bool, lines ...string) Bisection {
 		b.Versions = append(b.Versions, strconv.Itoa(i))
 	}
 	for range lines {
-		b.Questions = append(b.Questions, Question{Marker: &finders.Marker{}})
+		b.Questions = append(b.Questions, Question{Marker: &old.Marker{}})
 	}
 	result, err := b.Run()
 	if err != nil {

@@ -4,22 +4,22 @@ import (
 	"slices"
 
 	"ccassay/finders"
-	"ccassay/internal/jsnav"
+	"ccassay/finders/old"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
 )
 
 // Checked is what the checks found in one release. It holds no reference to the release's bytes.
 type Checked struct {
-	Release  program.Identity
-	Findings []program.Finding
+	Release  finders.Identity
+	Findings []finders.Finding
 	// Header is nil unless it was asked for.
-	Header *finders.HeaderFacts
+	Header *old.HeaderFacts
 }
 
 // RunChecks runs checks on the resolver's program, and describes its billing header if asked to.
-func RunChecks(code *jsnav.Resolver, checks []finders.Check, withHeader bool) (Checked, error) {
-	inspection := finders.Inspect(code)
+func RunChecks(code *jsnav.Resolver, checks []old.Check, withHeader bool) (Checked, error) {
+	inspection := old.Inspect(code)
 	checked := Checked{Release: code.Program.Identity}
 	err := parallel.Do(
 		func() (err error) {
@@ -65,26 +65,26 @@ type VerdictChange struct {
 	Check    string          `json:"check"`
 	Release  string          `json:"release"`
 	Platform string          `json:"platform"`
-	Method   program.Method  `json:"method"`
-	Before   program.Verdict `json:"before"`
-	After    program.Verdict `json:"after"`
+	Method   finders.Method  `json:"method"`
+	Before   finders.Verdict `json:"before"`
+	After    finders.Verdict `json:"after"`
 	Trend    Trend           `json:"trend"`
 }
 
 // Baseline is the release that the others are held against.
 type Baseline struct {
-	Release  program.Identity              `json:"release"`
-	Findings program.List[program.Finding] `json:"findings"`
-	Changes  program.List[VerdictChange]   `json:"changes"`
+	Release  finders.Identity              `json:"release"`
+	Findings finders.List[finders.Finding] `json:"findings"`
+	Changes  finders.List[VerdictChange]   `json:"changes"`
 }
 
 // CheckResult is the result of check.
 type CheckResult struct {
-	Releases program.List[program.Identity]    `json:"releases"`
-	Outcome  Outcome                           `json:"outcome"`
-	Findings program.List[program.Finding]     `json:"findings"`
-	Headers  program.List[finders.HeaderFacts] `json:"headers"`
-	Baseline *Baseline                         `json:"baseline,omitempty"`
+	Releases finders.List[finders.Identity] `json:"releases"`
+	Outcome  Outcome                        `json:"outcome"`
+	Findings finders.List[finders.Finding]  `json:"findings"`
+	Headers  finders.List[old.HeaderFacts]  `json:"headers"`
+	Baseline *Baseline                      `json:"baseline,omitempty"`
 	// Checked holds the same findings and headers by release.
 	Checked []Checked `json:"-"`
 }
@@ -110,7 +110,7 @@ func Judge(releases []Checked, baseline *Checked) CheckResult {
 		result.Baseline.Changes = append(result.Baseline.Changes, change)
 		if change.Trend == TrendWorse {
 			result.Outcome = OutcomeRegressed
-		} else if change.Trend == TrendUnknown && change.After != program.Clear && result.Outcome == OutcomeFine {
+		} else if change.Trend == TrendUnknown && change.After != finders.Clear && result.Outcome == OutcomeFine {
 			result.Outcome = OutcomeInconclusive
 		}
 	}
@@ -118,30 +118,30 @@ func Judge(releases []Checked, baseline *Checked) CheckResult {
 }
 
 // OutcomeOf sums up findings that have no baseline.
-func OutcomeOf(findings []program.Finding) Outcome {
+func OutcomeOf(findings []finders.Finding) Outcome {
 	outcome := OutcomeFine
 	for _, finding := range findings {
 		switch finding.Verdict {
-		case program.Affected:
+		case finders.Affected:
 			return OutcomeAffected
-		case program.Unknown:
+		case finders.Unknown:
 			outcome = OutcomeInconclusive
 		}
 	}
 	return outcome
 }
 
-func (c Checked) changeTo(after program.Finding) VerdictChange {
-	change := VerdictChange{Check: after.Check, Release: after.Release, Platform: after.Platform, Method: after.Method, Before: program.Unknown, After: after.Verdict}
-	if i := slices.IndexFunc(c.Findings, func(f program.Finding) bool { return f.Check == after.Check }); i >= 0 {
+func (c Checked) changeTo(after finders.Finding) VerdictChange {
+	change := VerdictChange{Check: after.Check, Release: after.Release, Platform: after.Platform, Method: after.Method, Before: finders.Unknown, After: after.Verdict}
+	if i := slices.IndexFunc(c.Findings, func(f finders.Finding) bool { return f.Check == after.Check }); i >= 0 {
 		change.Before = c.Findings[i].Verdict
 	}
 	switch {
-	case change.Before == program.Unknown || change.After == program.Unknown:
+	case change.Before == finders.Unknown || change.After == finders.Unknown:
 		change.Trend = TrendUnknown
 	case change.Before == change.After:
 		change.Trend = TrendSame
-	case change.After == program.Affected:
+	case change.After == finders.Affected:
 		change.Trend = TrendWorse
 	default:
 		change.Trend = TrendBetter
@@ -151,6 +151,6 @@ func (c Checked) changeTo(after program.Finding) VerdictChange {
 
 // Explanation is the result of check --explain.
 type Explanation struct {
-	Releases program.List[program.Identity] `json:"releases"`
-	Checks   program.List[finders.Check]    `json:"checks"`
+	Releases finders.List[finders.Identity] `json:"releases"`
+	Checks   finders.List[old.Check]        `json:"checks"`
 }

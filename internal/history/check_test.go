@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 func checkedWith(verdicts string) Checked {
 	var checked Checked
 	for i, verdict := range strings.Fields(verdicts) {
-		checked.Findings = append(checked.Findings, program.Finding{Check: string(rune('a' + i)), Verdict: program.Verdict(verdict)})
+		checked.Findings = append(checked.Findings, finders.Finding{Check: string(rune('a' + i)), Verdict: finders.Verdict(verdict)})
 	}
 	return checked
 }

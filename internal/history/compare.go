@@ -3,18 +3,18 @@ package history
 
 import (
 	"ccassay/finders"
-	"ccassay/internal/program"
+	"ccassay/finders/old"
 )
 
 // Counted is the markers' counts in one release.
 type Counted struct {
-	program.Identity
-	Basis  finders.Basis   `json:"basis"`
-	Counts []finders.Count `json:"-"`
+	finders.Identity
+	Basis  old.Basis   `json:"basis"`
+	Counts []old.Count `json:"-"`
 }
 
 // CountMarkers counts the markers in one program.
-func CountMarkers(p *program.Program, markers *finders.MarkerSet) (Counted, error) {
+func CountMarkers(p *finders.Program, markers *old.MarkerSet) (Counted, error) {
 	counts, err := markers.Count(p)
 	return Counted{Identity: p.Identity, Basis: markers.Basis(p), Counts: counts}, err
 }
@@ -32,29 +32,29 @@ const (
 
 // Cell is one marker in one release.
 type Cell struct {
-	finders.Count
+	old.Count
 	Change Change `json:"change,omitempty"`
 }
 
 // MarkerRow is one marker in every release.
 type MarkerRow struct {
-	finders.Marker
+	old.Marker
 	Cells []Cell `json:"counts"`
 }
 
 // Comparison is the version comparison table.
 type Comparison struct {
-	Releases program.List[Counted]   `json:"releases"`
-	Scope    finders.Scope           `json:"scope"`
-	Rows     program.List[MarkerRow] `json:"markers"`
+	Releases finders.List[Counted]   `json:"releases"`
+	Scope    old.Scope               `json:"scope"`
+	Rows     finders.List[MarkerRow] `json:"markers"`
 }
 
 // Compare sets the counts side by side, in the order given.
-func Compare(markers *finders.MarkerSet, releases []Counted) Comparison {
+func Compare(markers *old.MarkerSet, releases []Counted) Comparison {
 	comparison := Comparison{Releases: releases, Scope: markers.Scope}
 	for i, marker := range markers.Markers {
 		row := MarkerRow{Marker: marker, Cells: make([]Cell, len(releases))}
-		var last finders.Count
+		var last old.Count
 		for r, release := range releases {
 			count := release.Counts[i]
 			row.Cells[r] = Cell{Count: count, Change: changeBetween(last, count)}
@@ -69,12 +69,12 @@ func Compare(markers *finders.MarkerSet, releases []Counted) Comparison {
 
 // changeBetween never reports a change across a change of basis: a compiler
 // drops names and folds constants, so even presence can differ in the same program.
-func changeBetween(before, after finders.Count) Change {
+func changeBetween(before, after old.Count) Change {
 	if before.Number == nil || after.Number == nil || *before.Number == *after.Number {
 		return ""
 	}
 	// A zero has been looked for in the assets too, so it compares with a count there.
-	againstAssets := before.Found() != after.Found() && (before.Basis == finders.BasisAssets || after.Basis == finders.BasisAssets)
+	againstAssets := before.Found() != after.Found() && (before.Basis == old.BasisAssets || after.Basis == old.BasisAssets)
 	switch {
 	case before.Basis != after.Basis && !againstAssets:
 		return ""

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
 )
 
 // parseCount reads "5", "1/strings" or "?".
-func parseCount(text string) finders.Count {
+func parseCount(text string) old.Count {
 	number, basis, named := strings.Cut(text, "/")
-	count := finders.Count{Basis: finders.BasisSource}
+	count := old.Count{Basis: old.BasisSource}
 	if named {
-		count.Basis = finders.Basis(basis)
+		count.Basis = old.Basis(basis)
 	}
 	if n, err := strconv.Atoi(number); err == nil {
 		count.Number = &n
@@ -31,10 +31,10 @@ func TestOnlyComparableCountsChange(t *testing.T) {
 	} {
 		var releases []Counted
 		for text := range strings.FieldsSeq(counts) {
-			releases = append(releases, Counted{Counts: []finders.Count{parseCount(text)}})
+			releases = append(releases, Counted{Counts: []old.Count{parseCount(text)}})
 		}
 		var got []string
-		for _, cell := range Compare(&finders.MarkerSet{Markers: []finders.Marker{{Text: "m"}}}, releases).Rows[0].Cells {
+		for _, cell := range Compare(&old.MarkerSet{Markers: []old.Marker{{Text: "m"}}}, releases).Rows[0].Cells {
 			got = append(got, string(cell.Change))
 		}
 		if strings.Join(got, ",") != want {

@@ -7,19 +7,19 @@ import (
 	"slices"
 
 	"ccassay/finders"
-	"ccassay/internal/jsnav"
+	"ccassay/finders/old"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
 )
 
 // DiffResult is the result of diff. Its strings can point into the two releases' bytes.
 type DiffResult struct {
-	Releases program.List[program.Identity] `json:"releases"`
-	Notes    program.List[string]           `json:"notes"`
+	Releases finders.List[finders.Identity] `json:"releases"`
+	Notes    finders.List[string]           `json:"notes"`
 	// Checked is false if the checks were not run.
 	Checked bool `json:"checked"`
 	// Checks holds the checks whose verdict or facts differ, or cannot be compared.
-	Checks program.List[CheckDiff] `json:"checks"`
+	Checks finders.List[CheckDiff] `json:"checks"`
 	Kinds  map[string]*KindDiff    `json:"kinds"`
 }
 
@@ -28,7 +28,7 @@ type CheckDiff struct {
 	VerdictChange
 	// Reason is the new release's.
 	Reason string                   `json:"reason"`
-	Facts  program.List[FactChange] `json:"facts"`
+	Facts  finders.List[FactChange] `json:"facts"`
 }
 
 // FactChange is a fact that both releases give, with different values.
@@ -42,60 +42,60 @@ type FactChange struct {
 type KindDiff struct {
 	// Unknown says why the lists cannot be compared. Nothing is then listed.
 	Unknown string                    `json:"unknown,omitempty"`
-	Added   program.List[string]      `json:"added"`
-	Removed program.List[string]      `json:"removed"`
-	Changed program.List[ChangedItem] `json:"changed"`
+	Added   finders.List[string]      `json:"added"`
+	Removed finders.List[string]      `json:"removed"`
+	Changed finders.List[ChangedItem] `json:"changed"`
 	// The next two are in one list only, but the other release does not show them absent.
-	MaybeAdded   program.List[string] `json:"maybe_added"`
-	MaybeRemoved program.List[string] `json:"maybe_removed"`
+	MaybeAdded   finders.List[string] `json:"maybe_added"`
+	MaybeRemoved finders.List[string] `json:"maybe_removed"`
 	// AddedItems and RemovedItems say more about Added and Removed, in the same order.
-	AddedItems   program.List[finders.Item] `json:"added_items"`
-	RemovedItems program.List[finders.Item] `json:"removed_items"`
+	AddedItems   finders.List[old.Item] `json:"added_items"`
+	RemovedItems finders.List[old.Item] `json:"removed_items"`
 }
 
 // ChangedItem is an item that both releases have, in different forms.
 type ChangedItem struct {
 	Name string `json:"name"`
-	program.Location
+	finders.Location
 	Facts []FactChange `json:"facts,omitempty"`
 	// Edits is the word diff of a prompt.
 	Edits []Edit `json:"edits,omitempty"`
 }
 
-func (d *KindDiff) add(item finders.Item) {
+func (d *KindDiff) add(item old.Item) {
 	d.Added, d.AddedItems = append(d.Added, item.Name), append(d.AddedItems, item)
 }
 
-func (d *KindDiff) remove(item finders.Item) {
+func (d *KindDiff) remove(item old.Item) {
 	d.Removed, d.RemovedItems = append(d.Removed, item.Name), append(d.RemovedItems, item)
 }
 
 // side is what was read from one of the two releases.
 type side struct {
-	*finders.Inventory
+	*old.Inventory
 	// packaged is the program with its regions, which the inventory goes without.
-	packaged *program.Program
+	packaged *finders.Program
 	checked  Checked
-	listings map[string]finders.Listing
+	listings map[string]old.Listing
 	// texts stands in for the lists of strings and prompts, which are mostly the same in both releases.
-	texts *finders.Texts
+	texts *old.Texts
 	// literals and assets are the texts that the other release lacks.
-	literals, assets []finders.Item
+	literals, assets []old.Item
 }
 
-func readSide(p *program.Program, kinds []finders.Kind, checks []finders.Check, seed maphash.Seed) (*side, error) {
+func readSide(p *finders.Program, kinds []old.Kind, checks []old.Check, seed maphash.Seed) (*side, error) {
 	// Counts in the runtime and the bytecode describe the packaging, and reading them would take longer than all the rest.
 	unpackaged := *p
-	unpackaged.Regions = func() []program.Region { return nil }
+	unpackaged.Regions = func() []finders.Region { return nil }
 	code := jsnav.New(&unpackaged)
-	s := &side{Inventory: finders.NewInventory(code, kinds), packaged: p, listings: map[string]finders.Listing{}}
+	s := &side{Inventory: old.NewInventory(code, kinds), packaged: p, listings: map[string]old.Listing{}}
 	var err error
 	for _, kind := range kinds {
-		if kind.Name != finders.KindStrings && kind.Name != finders.KindPrompts {
+		if kind.Name != old.KindStrings && kind.Name != old.KindPrompts {
 			s.listings[kind.Name], err = s.List(kind)
 		} else if s.texts == nil {
 			if s.texts, err = s.Texts(seed); err != nil && !errors.Is(err, parallel.ErrFileChanged) {
-				s.listings[kind.Name], s.texts, err = finders.Listing{Unknown: err.Error()}, nil, nil
+				s.listings[kind.Name], s.texts, err = old.Listing{Unknown: err.Error()}, nil, nil
 			}
 		}
 		if err != nil {
@@ -121,11 +121,11 @@ func (c releasePair) sameBasis() bool { return c.before.Basis() == c.after.Basis
 
 // librariesDiffer knows that a script bundles libraries that an executable takes from its runtime, and the reverse.
 func (c releasePair) librariesDiffer() bool {
-	return (c.before.Program.Layout == program.Script) != (c.after.Program.Layout == program.Script)
+	return (c.before.Program.Layout == finders.Script) != (c.after.Program.Layout == finders.Script)
 }
 
 // Diff compares two programs by some kinds and some checks.
-func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders.Check) (DiffResult, error) {
+func Diff(before, after *finders.Program, kinds []old.Kind, checks []old.Check) (DiffResult, error) {
 	var c releasePair
 	seed := maphash.MakeSeed()
 	err := parallel.Do(
@@ -138,17 +138,17 @@ func Diff(before, after *program.Program, kinds []finders.Kind, checks []finders
 	if err != nil {
 		return DiffResult{}, err
 	}
-	result := DiffResult{Releases: []program.Identity{before.Identity, after.Identity}, Notes: c.notes(), Checked: len(checks) > 0, Checks: c.checks(), Kinds: map[string]*KindDiff{}}
-	var named []finders.Kind
+	result := DiffResult{Releases: []finders.Identity{before.Identity, after.Identity}, Notes: c.notes(), Checked: len(checks) > 0, Checks: c.checks(), Kinds: map[string]*KindDiff{}}
+	var named []old.Kind
 	var jobs []func() error
 	for _, kind := range kinds {
 		d := &KindDiff{Unknown: c.obstacle(kind.Name)}
 		result.Kinds[kind.Name] = d
 		switch {
 		case d.Unknown != "":
-		case kind.Name == finders.KindPrompts:
+		case kind.Name == old.KindPrompts:
 			jobs = append(jobs, func() error { return c.prompts(d) })
-		case kind.Name == finders.KindStrings:
+		case kind.Name == old.KindStrings:
 			jobs = append(jobs, func() error { c.strings(d); return nil })
 		default:
 			named = append(named, kind)
@@ -164,7 +164,7 @@ func (c releasePair) obstacle(kind string) string {
 			return "in " + s.Program.Label + ", " + reason
 		}
 	}
-	if kind == finders.KindStrings && !c.sameBasis() {
+	if kind == old.KindStrings && !c.sameBasis() {
 		return "source and a compiled build cut the same text into different strings"
 	}
 	return ""
@@ -207,7 +207,7 @@ func (c releasePair) checks() []CheckDiff {
 	}
 	if after.Header != nil {
 		if facts := changedFacts(before.Header.Facts, after.Header.Facts); len(facts) > 0 {
-			change := VerdictChange{Check: headerCheck, Release: after.Release.Version, Platform: after.Release.Platform, Method: program.Read, Trend: TrendSame}
+			change := VerdictChange{Check: headerCheck, Release: after.Release.Version, Platform: after.Release.Platform, Method: finders.Read, Trend: TrendSame}
 			diffs = append(diffs, CheckDiff{VerdictChange: change, Facts: facts})
 		}
 	}
@@ -215,7 +215,7 @@ func (c releasePair) checks() []CheckDiff {
 }
 
 // changedFacts passes over a fact that either side lacks or could not determine.
-func changedFacts(before, after program.Facts) []FactChange {
+func changedFacts(before, after finders.Facts) []FactChange {
 	var changes []FactChange
 	for _, fact := range after {
 		if old, ok := before.Find(fact.Name); ok && old.Known() && fact.Known() && old.Text != fact.Text {

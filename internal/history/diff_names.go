@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"ccassay/finders"
+	"ccassay/finders/old"
 	"ccassay/internal/parallel"
 )
 
 // names compares the kinds whose items are told apart by name.
-func (c releasePair) names(kinds []finders.Kind, diffs map[string]*KindDiff) error {
-	gone, fresh := map[string][]finders.Item{}, map[string][]finders.Item{}
+func (c releasePair) names(kinds []old.Kind, diffs map[string]*KindDiff) error {
+	gone, fresh := map[string][]old.Item{}, map[string][]old.Item{}
 	for _, kind := range kinds {
-		old := map[string]finders.Item{}
+		old := map[string]old.Item{}
 		for item := range c.before.listings[kind.Name].Items {
 			old[item.Name] = item
 		}
@@ -32,7 +32,7 @@ func (c releasePair) names(kinds []finders.Kind, diffs map[string]*KindDiff) err
 	}
 	return parallel.Do(
 		func() error {
-			return c.confirm(kinds, gone, c.before, c.after, func(kind string, item finders.Item, absent bool) {
+			return c.confirm(kinds, gone, c.before, c.after, func(kind string, item old.Item, absent bool) {
 				if d := diffs[kind]; absent {
 					d.remove(item)
 				} else {
@@ -41,7 +41,7 @@ func (c releasePair) names(kinds []finders.Kind, diffs map[string]*KindDiff) err
 			})
 		},
 		func() error {
-			return c.confirm(kinds, fresh, c.after, c.before, func(kind string, item finders.Item, absent bool) {
+			return c.confirm(kinds, fresh, c.after, c.before, func(kind string, item old.Item, absent bool) {
 				if d := diffs[kind]; absent {
 					d.add(item)
 				} else {
@@ -53,7 +53,7 @@ func (c releasePair) names(kinds []finders.Kind, diffs map[string]*KindDiff) err
 }
 
 // confirm decides, for the items that only their owner lists, whether the other release shows them absent.
-func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.Item, owner, other *side, record func(kind string, item finders.Item, absent bool)) error {
+func (c releasePair) confirm(kinds []old.Kind, items map[string][]old.Item, owner, other *side, record func(kind string, item old.Item, absent bool)) error {
 	var doubted []string
 	for _, kind := range kinds {
 		if c.mayOverlook(kind, owner, other) {
@@ -69,7 +69,7 @@ func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.It
 	// A build without source holds the runtime's own JavaScript among its strings.
 	var inRuntime map[string]bool
 	if !owner.Program.HasSource() && other.Program.HasSource() {
-		inRuntime, err = finders.RuntimeMentions(other.packaged, slices.DeleteFunc(doubted, func(name string) bool { return mentioned[name] }))
+		inRuntime, err = old.RuntimeMentions(other.packaged, slices.DeleteFunc(doubted, func(name string) bool { return mentioned[name] }))
 	}
 	for _, kind := range kinds {
 		doubt := c.mayOverlook(kind, owner, other)
@@ -79,7 +79,7 @@ func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.It
 			if held && !c.sameBasis() {
 				continue
 			}
-			librarys := c.librariesDiffer() && kind.Name == finders.KindEnv && !finders.IsOwnVariable(item.Name)
+			librarys := c.librariesDiffer() && kind.Name == old.KindEnv && !old.IsOwnVariable(item.Name)
 			record(kind.Name, item, other.ShowsAbsence() && !held && !librarys && !inRuntime[item.Name])
 		}
 	}
@@ -87,9 +87,9 @@ func (c releasePair) confirm(kinds []finders.Kind, items map[string][]finders.It
 }
 
 // mayOverlook reports whether the other release can hold an item without its list showing it.
-func (c releasePair) mayOverlook(kind finders.Kind, owner, other *side) bool {
+func (c releasePair) mayOverlook(kind old.Kind, owner, other *side) bool {
 	switch kind.Name {
-	case finders.KindEnv, finders.KindGates, finders.KindEvents: // a name can be passed along before it is used
+	case old.KindEnv, old.KindGates, old.KindEvents: // a name can be passed along before it is used
 		return true
 	}
 	return !owner.Program.HasSource() || !other.Program.HasSource() || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"ccassay/finders"
-	"ccassay/internal/jsindex"
+	"ccassay/finders/old"
+	"ccassay/internal/js/jsindex"
 	"ccassay/internal/parallel"
 )
 
 // prompt is one that the other release does not have word for word.
 type prompt struct {
-	finders.Item
+	old.Item
 	// words is the text split at white space. It is set along with novel.
 	words []string
 	// novel marks the words that the other release has nowhere in the same surroundings.

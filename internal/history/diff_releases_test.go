@@ -6,13 +6,13 @@ import (
 	"slices"
 	"testing"
 
-	"ccassay/finders"
-	"ccassay/internal/releasetest"
+	"ccassay/finders/old"
+	"ccassay/internal/testkit/releasetest"
 )
 
 func diffReleases(t testing.TB, before, after string) DiffResult {
 	t.Helper()
-	result, err := Diff(&releasetest.Open(t, before).Program, &releasetest.Open(t, after).Program, finders.Kinds(), finders.Checks())
+	result, err := Diff(&releasetest.Open(t, before).Program, &releasetest.Open(t, after).Program, old.Kinds(), old.Checks())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func TestRepackagingIsOrdinaryChurn(t *testing.T) {
 		{"2.1.337@linux-x64", "2.1.339@linux-x64", 400},
 	} {
 		for kind, d := range diffReleases(t, test.before, test.after).Kinds {
-			if changes := len(d.Added) + len(d.Removed) + len(d.Changed); kind != finders.KindStrings && changes > test.most {
+			if changes := len(d.Added) + len(d.Removed) + len(d.Changed); kind != old.KindStrings && changes > test.most {
 				t.Errorf("%s to %s: %d changes in %s", test.before, test.after, changes, kind)
 			}
 		}

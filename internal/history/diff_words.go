@@ -8,7 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"ccassay/internal/jsindex"
+	"ccassay/internal/js/jsindex"
 )
 
 // Edit is one place where a prompt's words differ, with a few words on each side.

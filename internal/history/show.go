@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ccassay/finders"
-	"ccassay/internal/jsnav"
+	"ccassay/finders/old"
+	"ccassay/internal/js/jsnav"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
 )
 
 // ShowOptions are the choices of show.
@@ -24,23 +24,23 @@ type Search struct {
 	Basis   string `json:"basis"`
 	Matches int    `json:"matches"`
 	// Partial is set where a build does not list every string, so that no match proves nothing.
-	Partial bool                             `json:"partial"`
-	Assets  program.List[finders.AssetMatch] `json:"assets"`
+	Partial bool                         `json:"partial"`
+	Assets  finders.List[old.AssetMatch] `json:"assets"`
 }
 
 // Shown is the result of show for one release.
 type Shown struct {
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	// Search is nil for a location.
-	Search   *Search                       `json:"search,omitempty"`
-	Snippets program.List[finders.Snippet] `json:"snippets"`
+	Search   *Search                   `json:"search,omitempty"`
+	Snippets finders.List[old.Snippet] `json:"snippets"`
 	// Omitted counts the matches beyond the limit.
-	Omitted     int                           `json:"omitted"`
-	Definitions program.List[finders.Snippet] `json:"definitions"`
+	Omitted     int                       `json:"omitted"`
+	Definitions finders.List[old.Snippet] `json:"definitions"`
 }
 
 // Show lays out what surrounds each match of a pattern.
-func Show(p *program.Program, pattern finders.Pattern, options ShowOptions) (Shown, error) {
+func Show(p *finders.Program, pattern old.Pattern, options ShowOptions) (Shown, error) {
 	search, matches, err := searchFor(p, pattern, options.reach(), options.Limit)
 	if err != nil {
 		return Shown{}, err
@@ -51,24 +51,24 @@ func Show(p *program.Program, pattern finders.Pattern, options ShowOptions) (Sho
 }
 
 // ShowAt lays out what surrounds a location.
-func ShowAt(p *program.Program, at program.Location, options ShowOptions) (Shown, error) {
+func ShowAt(p *finders.Program, at finders.Location, options ShowOptions) (Shown, error) {
 	place, err := options.reach().PlaceAt(jsnav.New(p), at)
 	if err != nil {
 		return Shown{}, err
 	}
-	return options.layOut(p, []finders.Place{place})
+	return options.layOut(p, []old.Place{place})
 }
 
-func (o ShowOptions) reach() finders.Reach { return finders.Reach{Size: o.Size, Neighbours: true} }
+func (o ShowOptions) reach() old.Reach { return old.Reach{Size: o.Size, Neighbours: true} }
 
-func searchFor(p *program.Program, pattern finders.Pattern, reach finders.Reach, limit int) (search Search, matches finders.Matches, err error) {
+func searchFor(p *finders.Program, pattern old.Pattern, reach old.Reach, limit int) (search Search, matches old.Matches, err error) {
 	err = parallel.Do(
 		func() (err error) {
 			matches, err = reach.Places(jsnav.New(p), pattern, limit)
 			return err
 		},
 		func() (err error) {
-			search.Assets, err = finders.AssetMatches(p, pattern)
+			search.Assets, err = old.AssetMatches(p, pattern)
 			return err
 		},
 	)
@@ -79,17 +79,17 @@ func searchFor(p *program.Program, pattern finders.Pattern, reach finders.Reach,
 	return search, matches, err
 }
 
-func (o ShowOptions) layOut(p *program.Program, places []finders.Place) (Shown, error) {
-	shown := Shown{Releases: []program.Identity{p.Identity}}
+func (o ShowOptions) layOut(p *finders.Program, places []old.Place) (Shown, error) {
+	shown := Shown{Releases: []finders.Identity{p.Identity}}
 	for _, place := range places {
 		shown.Snippets = append(shown.Snippets, place.Snippet(p.Argument))
 	}
 	for _, spelling := range o.Follow {
-		var definitions []finders.Place
+		var definitions []old.Place
 		for _, place := range places {
 			name, _ := place.Named(spelling)
 			definition, ok := o.reach().Definition(name)
-			if ok && !slices.ContainsFunc(definitions, func(d finders.Place) bool { return d.Location == definition.Location }) {
+			if ok && !slices.ContainsFunc(definitions, func(d old.Place) bool { return d.Location == definition.Location }) {
 				definitions = append(definitions, definition)
 				shown.Definitions = append(shown.Definitions, definition.Snippet(p.Argument))
 			}
@@ -102,7 +102,7 @@ func (o ShowOptions) layOut(p *program.Program, places []finders.Place) (Shown, 
 	return shown, nil
 }
 
-func cannotFollow(spelling string, p *program.Program) error {
+func cannotFollow(spelling string, p *finders.Program) error {
 	if !p.HasSource() {
 		return fmt.Errorf("cannot follow %q: %s has no source", spelling, p.Label)
 	}

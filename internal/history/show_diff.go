@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"ccassay/finders"
+	"ccassay/finders/old"
 	"ccassay/internal/parallel"
-	"ccassay/internal/program"
 )
 
 const (
@@ -32,33 +32,33 @@ const (
 
 // PlaceChange is one place in two releases.
 type PlaceChange struct {
-	Status PlaceStatus      `json:"status"`
-	Old    *finders.Snippet `json:"old"`
-	New    *finders.Snippet `json:"new"`
+	Status PlaceStatus  `json:"status"`
+	Old    *old.Snippet `json:"old"`
+	New    *old.Snippet `json:"new"`
 	// Diff holds unified hunks, with the old code spelled in the new release's names.
 	Diff string `json:"diff"`
 	// Redefined lists the names that the place uses and whose own definitions differ.
-	Redefined program.List[string] `json:"redefined"`
+	Redefined finders.List[string] `json:"redefined"`
 }
 
 // ShownDiff is the result of show for two releases.
 type ShownDiff struct {
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	// Searches has one element for each release.
 	Searches []Search `json:"searches"`
 	// Changed is nil where code cannot be compared; Reason then says why.
 	Changed     *bool                     `json:"changed"`
 	Reason      string                    `json:"reason,omitempty"`
-	Places      program.List[PlaceChange] `json:"places"`
+	Places      finders.List[PlaceChange] `json:"places"`
 	Omitted     int                       `json:"omitted"`
-	Definitions program.List[PlaceChange] `json:"definitions"`
+	Definitions finders.List[PlaceChange] `json:"definitions"`
 }
 
 // ShowDiff compares what surrounds a pattern in two releases.
-func ShowDiff(before, after *program.Program, pattern finders.Pattern, options ShowOptions) (ShownDiff, error) {
-	programs := [2]*program.Program{before, after}
-	result := ShownDiff{Releases: []program.Identity{before.Identity, after.Identity}, Searches: make([]Search, len(programs))}
-	reach := finders.Reach{Size: max(options.Size, comparedSize)}
+func ShowDiff(before, after *finders.Program, pattern old.Pattern, options ShowOptions) (ShownDiff, error) {
+	programs := [2]*finders.Program{before, after}
+	result := ShownDiff{Releases: []finders.Identity{before.Identity, after.Identity}, Searches: make([]Search, len(programs))}
+	reach := old.Reach{Size: max(options.Size, comparedSize)}
 	if before.HasSource() != after.HasSource() {
 		reach = options.reach()
 	}
@@ -94,7 +94,7 @@ func (d *ShownDiff) conclude(limit int) {
 	switch oldBasis, newBasis := d.Searches[0].Basis, d.Searches[1].Basis; {
 	case oldBasis != newBasis:
 		d.Reason = "Only one of the releases has source, so its code cannot be compared with the other's strings."
-	case d.Releases[0].Layout == program.Compiled:
+	case d.Releases[0].Layout == finders.Compiled:
 		d.Reason = "Neither release has source, so only strings are compared."
 	case len(d.Places) == 0:
 		d.Reason = "Neither program holds the pattern."
@@ -121,7 +121,7 @@ func pairPlaces(before, after []*lexed) [][2]*lexed {
 	for i, place := range before {
 		oldTokens := place.tokenPairs()
 		for j, other := range after {
-			if (place.Kind == finders.PlaceString) != (other.Kind == finders.PlaceString) {
+			if (place.Kind == old.PlaceString) != (other.Kind == old.PlaceString) {
 				continue
 			}
 			shared := 0
@@ -164,8 +164,8 @@ func (l *lexed) tokenPairs() map[string]int {
 
 // comparison keeps the pairs of names that --follow needs.
 type comparison struct {
-	programs  [2]*program.Program
-	reach     finders.Reach
+	programs  [2]*finders.Program
+	reach     old.Reach
 	renamings []*renaming
 }
 

@@ -7,18 +7,18 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"ccassay/finders"
-	"ccassay/internal/jsprint"
+	"ccassay/finders/old"
+	"ccassay/internal/js/jsprint"
 )
 
 // lexed is a place with its tokens.
 type lexed struct {
-	finders.Place
-	lexemes []finders.Lexeme
+	old.Place
+	lexemes []old.Lexeme
 	shapes  []string
 }
 
-func lexPlace(place finders.Place) *lexed {
+func lexPlace(place old.Place) *lexed {
 	l := &lexed{Place: place, lexemes: place.Lexemes()}
 	for _, lexeme := range l.lexemes {
 		l.shapes = append(l.shapes, lexeme.Shape)
@@ -27,8 +27,8 @@ func lexPlace(place finders.Place) *lexed {
 }
 
 // fingerprints describes the definition of each name that has one outside the place.
-func (l *lexed) fingerprints() map[finders.Name]string {
-	prints := map[finders.Name]string{}
+func (l *lexed) fingerprints() map[old.Name]string {
+	prints := map[old.Name]string{}
 	for _, lexeme := range l.lexemes {
 		if _, done := prints[lexeme.Name]; !done {
 			prints[lexeme.Name] = l.Fingerprint(lexeme.Name)
@@ -43,8 +43,8 @@ func (l *lexed) fingerprints() map[finders.Name]string {
 type renaming struct {
 	before, after *lexed
 	partners      alignment
-	newName       map[finders.Name]finders.Name
-	oldName       map[finders.Name]finders.Name
+	newName       map[old.Name]old.Name
+	oldName       map[old.Name]old.Name
 	// redefined lists the paired names whose definitions differ, as the new release spells them.
 	redefined []string
 }
@@ -52,7 +52,7 @@ type renaming struct {
 func pairNames(before, after *lexed) *renaming {
 	r := &renaming{
 		before: before, after: after, partners: align(before.shapes, after.shapes),
-		newName: map[finders.Name]finders.Name{}, oldName: map[finders.Name]finders.Name{},
+		newName: map[old.Name]old.Name{}, oldName: map[old.Name]old.Name{},
 	}
 	oldPrints, newPrints := before.fingerprints(), after.fingerprints()
 	// Only their definitions can show that two names from outside have changed places.
@@ -64,7 +64,7 @@ func pairNames(before, after *lexed) *renaming {
 	}
 	for _, names := range r.candidates() {
 		// Outside a function, where a statement declares a name is the bundler's choice.
-		if before.Kind == finders.PlaceFunction && before.Borrows(names[0]) != after.Borrows(names[1]) {
+		if before.Kind == old.PlaceFunction && before.Borrows(names[0]) != after.Borrows(names[1]) {
 			continue
 		}
 		if r.pair(names[0], names[1]) && oldPrints[names[0]] != newPrints[names[1]] {
@@ -75,8 +75,8 @@ func pairNames(before, after *lexed) *renaming {
 	return r
 }
 
-func soleOwners(prints map[finders.Name]string) map[string]finders.Name {
-	owners, shared := map[string]finders.Name{}, []string{""}
+func soleOwners(prints map[old.Name]string) map[string]old.Name {
+	owners, shared := map[string]old.Name{}, []string{""}
 	for name, fingerprint := range prints {
 		if _, taken := owners[fingerprint]; taken {
 			shared = append(shared, fingerprint)
@@ -90,22 +90,22 @@ func soleOwners(prints map[finders.Name]string) map[string]finders.Name {
 }
 
 // candidates lists the pairs of names that stand in the same positions, most often first.
-func (r *renaming) candidates() [][2]finders.Name {
-	var pairs [][2]finders.Name
-	votes := map[[2]finders.Name]int{}
+func (r *renaming) candidates() [][2]old.Name {
+	var pairs [][2]old.Name
+	votes := map[[2]old.Name]int{}
 	for i, j := range r.partners {
 		if j >= 0 && r.before.lexemes[i].Name.Text != "" {
-			names := [2]finders.Name{r.before.lexemes[i].Name, r.after.lexemes[j].Name}
+			names := [2]old.Name{r.before.lexemes[i].Name, r.after.lexemes[j].Name}
 			if votes[names]++; votes[names] == 1 {
 				pairs = append(pairs, names)
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b [2]finders.Name) int { return cmp.Compare(votes[b], votes[a]) })
+	slices.SortStableFunc(pairs, func(a, b [2]old.Name) int { return cmp.Compare(votes[b], votes[a]) })
 	return pairs
 }
 
-func (r *renaming) pair(before, after finders.Name) bool {
+func (r *renaming) pair(before, after old.Name) bool {
 	if r.newName[before].Text != "" || r.oldName[after].Text != "" {
 		return false
 	}
@@ -145,7 +145,7 @@ func (r *renaming) isImplied(i int, inUse map[string]bool) bool {
 func (r *renaming) spelling(i int, inUse map[string]bool) string {
 	const gone = "_old"
 	lexeme := r.before.lexemes[i]
-	var partner finders.Lexeme
+	var partner old.Lexeme
 	if j := r.partners[i]; j >= 0 {
 		partner = r.after.lexemes[j]
 	}
@@ -171,9 +171,9 @@ func (r *renaming) diff() (string, error) {
 }
 
 // layOutText leaves as it is what cannot be read as code on its own.
-func layOutText(kind finders.PlaceKind, text []byte) string {
+func layOutText(kind old.PlaceKind, text []byte) string {
 	var out strings.Builder
-	if kind == finders.PlaceText || kind == finders.PlaceString || jsprint.Write(&out, text) != nil {
+	if kind == old.PlaceText || kind == old.PlaceString || jsprint.Write(&out, text) != nil {
 		return string(text) + "\n"
 	}
 	return out.String()

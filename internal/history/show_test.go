@@ -8,46 +8,46 @@ import (
 	"testing"
 
 	"ccassay/finders"
-	"ccassay/internal/program"
+	"ccassay/finders/old"
 )
 
 var showOptions = ShowOptions{Limit: 10, Size: 400}
 
-func programOfSources(sources ...string) *program.Program {
-	p := &program.Program{Identity: program.Identity{Layout: program.Chunks, Label: "1.0.0", Argument: "1.0.0"}}
+func programOfSources(sources ...string) *finders.Program {
+	p := &finders.Program{Identity: finders.Identity{Layout: finders.Chunks, Label: "1.0.0", Argument: "1.0.0"}}
 	for i, source := range sources {
-		p.Modules = append(p.Modules, program.Module{Name: fmt.Sprintf("/root/m%d.js", i), Source: []byte(source)})
+		p.Modules = append(p.Modules, finders.Module{Name: fmt.Sprintf("/root/m%d.js", i), Source: []byte(source)})
 	}
 	return p
 }
 
-func programOfStrings(complete bool, texts ...string) *program.Program {
-	list := program.StringList{Name: program.ListLiterals}
+func programOfStrings(complete bool, texts ...string) *finders.Program {
+	list := finders.StringList{Name: finders.ListLiterals}
 	for _, text := range texts {
-		list.Spans = append(list.Spans, program.Span{Start: uint32(len(list.Pool)), End: uint32(len(list.Pool) + len(text))})
+		list.Spans = append(list.Spans, finders.Span{Start: uint32(len(list.Pool)), End: uint32(len(list.Pool) + len(text))})
 		list.Pool = append(list.Pool, text...)
 	}
-	arrays := func(...[]byte) iter.Seq[program.ConstantArray] {
-		return slices.Values([]program.ConstantArray{{Index: 3, Text: []byte("[4,7,20]")}})
+	arrays := func(...[]byte) iter.Seq[finders.ConstantArray] {
+		return slices.Values([]finders.ConstantArray{{Index: 3, Text: []byte("[4,7,20]")}})
 	}
-	return &program.Program{
-		Identity: program.Identity{Layout: program.Compiled, Label: "2.0.0", Argument: "2.0.0"},
-		Tables: func() (*program.Tables, error) {
-			return &program.Tables{Lists: []program.StringList{list}, Complete: complete, Arrays: arrays}, nil
+	return &finders.Program{
+		Identity: finders.Identity{Layout: finders.Compiled, Label: "2.0.0", Argument: "2.0.0"},
+		Tables: func() (*finders.Tables, error) {
+			return &finders.Tables{Lists: []finders.StringList{list}, Complete: complete, Arrays: arrays}, nil
 		},
 	}
 }
 
-func literalPattern(t testing.TB, text string) finders.Pattern {
+func literalPattern(t testing.TB, text string) old.Pattern {
 	t.Helper()
-	pattern, err := finders.NewPattern(text, false)
+	pattern, err := old.NewPattern(text, false)
 	if err != nil {
 		t.Skip(err) // the fuzzer's text is no pattern
 	}
 	return pattern
 }
 
-func mustShow(t *testing.T, p *program.Program, options ShowOptions) Shown {
+func mustShow(t *testing.T, p *finders.Program, options ShowOptions) Shown {
 	t.Helper()
 	shown, err := Show(p, literalPattern(t, "HIT"), options)
 	if err != nil {
@@ -56,7 +56,7 @@ func mustShow(t *testing.T, p *program.Program, options ShowOptions) Shown {
 	return shown
 }
 
-func squeezed(snippets []finders.Snippet) string {
+func squeezed(snippets []old.Snippet) string {
 	var codes []string
 	for _, snippet := range snippets {
 		codes = append(codes, strings.Join(strings.Fields(snippet.Code), ""))
@@ -87,7 +87,7 @@ func TestShowTakesWhatBelongsToAMatch(t *testing.T) {
 
 func TestShowCountsWhatItLeavesOut(t *testing.T) {
 	p := programOfSources(strings.Repeat(`function a(){b();HIT;HIT}`, 7), "nothing", strings.Repeat(`function c(){HIT}`, 7))
-	p.Assets = []program.Asset{{Name: "/root/a.md", Text: func() ([]byte, error) { return []byte("a HIT, a HIT"), nil }}}
+	p.Assets = []finders.Asset{{Name: "/root/a.md", Text: func() ([]byte, error) { return []byte("a HIT, a HIT"), nil }}}
 	shown := mustShow(t, p, showOptions)
 	if shown.Search.Matches != 21 || len(shown.Snippets) != 10 || shown.Omitted != 4 || !slices.Equal(shown.Snippets[0].Lines, []int{3, 4}) {
 		t.Errorf("%+v", shown)
@@ -115,14 +115,14 @@ func TestShowWithoutSourceGivesStringsShortestFirst(t *testing.T) {
 	if shown := mustShow(t, p, showOptions); squeezed(shown.Snippets) != "HIT | aboutHIT" || !shown.Search.Partial || shown.Snippets[0].Offset != 2 {
 		t.Errorf("%+v", shown)
 	}
-	for at, want := range map[program.Location]string{{Module: "literals", Offset: 1}: "other", {Module: "arrays", Offset: 3}: "[4,7,20]"} {
+	for at, want := range map[finders.Location]string{{Module: "literals", Offset: 1}: "other", {Module: "arrays", Offset: 3}: "[4,7,20]"} {
 		if shown, err := ShowAt(p, at, showOptions); err != nil || squeezed(shown.Snippets) != want {
 			t.Errorf("%v: %+v, %v", at, shown, err)
 		}
 	}
 }
 
-func mustDiff(t *testing.T, before, after *program.Program, follow ...string) ShownDiff {
+func mustDiff(t *testing.T, before, after *finders.Program, follow ...string) ShownDiff {
 	t.Helper()
 	options := showOptions
 	options.Follow = follow
@@ -185,7 +185,7 @@ func TestAChangedDefinitionIsNamedAndCanBeFollowed(t *testing.T) {
 }
 
 func TestCodeAndStringsAreNotCompared(t *testing.T) {
-	for _, before := range []*program.Program{programOfSources(`a("HIT")`), programOfStrings(true, "HIT")} {
+	for _, before := range []*finders.Program{programOfSources(`a("HIT")`), programOfStrings(true, "HIT")} {
 		if diff := mustDiff(t, before, programOfStrings(true, "HIT")); diff.Changed != nil || diff.Reason == "" {
 			t.Errorf("%+v", diff)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 func TestRefusesWhatCannotBeMapped(t *testing.T) {

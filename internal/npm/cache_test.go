@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 // plant writes a five-byte file into the cache, last used some hours ago.

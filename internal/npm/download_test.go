@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 type interceptor = func(w http.ResponseWriter, r *http.Request, number int, tarball []byte) bool

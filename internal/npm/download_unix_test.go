@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 // A cap on the size of files fails a write just as a full disk does.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"ccassay/internal/buntest"
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/buntest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 // FuzzTarball compresses most inputs itself, since a changed byte of gzip only ever fails the checksum.

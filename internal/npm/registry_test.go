@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/buntest"
+	"ccassay/internal/testkit/buntest"
 )
 
 func TestRegistryPrecedence(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"ccassay/internal/npm/npmtest"
 	"ccassay/internal/parallel"
+	"ccassay/internal/testkit/npmtest"
 )
 
 func noEnvironment(string) string { return "" }

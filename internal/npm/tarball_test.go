@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/npm/npmtest"
+	"ccassay/internal/testkit/npmtest"
 )
 
 func TestTakesOnlyTheProgramAtTheTop(t *testing.T) {

@@ -6,33 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/finders"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/program"
 )
 
-func judgeDelta(c *conversation) program.Finding {
+func judgeDelta(c *conversation) finders.Finding {
 	transcript, found := c.fresh.transcript()
 	saved := savedDeltas(transcript)
 	sent, resent := announcements(c.beforeResume()), announcements(c.afterResume())
 	if saved == 0 && len(sent) == 0 {
-		return program.Finding{Reason: "the run produced no delta, so whether one is saved cannot be observed"}
+		return finders.Finding{Reason: "the run produced no delta, so whether one is saved cannot be observed"}
 	}
-	var finding program.Finding
+	var finding finders.Finding
 	switch {
 	case saved > 0 && (len(sent) == 0 || slices.Equal(sent, resent)):
-		finding.Verdict, finding.Reason = program.Clear, "The delta of deferred tools was saved to the transcript."
+		finding.Verdict, finding.Reason = finders.Clear, "The delta of deferred tools was saved to the transcript."
 	case slices.Equal(sent, resent):
-		finding.Verdict, finding.Reason = program.Unknown, "The delta was sent in the same place after the resume, but no transcript row of a known form holds it."
+		finding.Verdict, finding.Reason = finders.Unknown, "The delta was sent in the same place after the resume, but no transcript row of a known form holds it."
 	case saved > 0:
-		finding.Verdict, finding.Reason = program.Affected, "The delta of deferred tools was saved, but the resumed conversation did not send it once, in its place."
+		finding.Verdict, finding.Reason = finders.Affected, "The delta of deferred tools was saved, but the resumed conversation did not send it once, in its place."
 	default:
-		finding.Verdict, finding.Reason = program.Affected, "The delta of deferred tools was not saved, so the resumed conversation did not send it in its place."
+		finding.Verdict, finding.Reason = finders.Affected, "The delta of deferred tools was not saved, so the resumed conversation did not send it in its place."
 	}
-	rows := program.NumberFact("saved_rows", saved)
+	rows := finders.NumberFact("saved_rows", saved)
 	if !found {
-		rows = program.UnknownFact("saved_rows", "no transcript was found")
+		rows = finders.UnknownFact("saved_rows", "no transcript was found")
 	}
-	finding.Facts = program.Facts{rows}
+	finding.Facts = finders.Facts{rows}
 	if len(sent) > 0 {
 		finding.Facts = append(finding.Facts, listFact("sent_fresh", sent), listFact("sent_resumed", resent))
 	}

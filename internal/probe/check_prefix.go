@@ -3,22 +3,22 @@ package probe
 import (
 	"slices"
 
+	"ccassay/finders"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/program"
 )
 
-func judgePrefix(c *conversation) program.Finding {
+func judgePrefix(c *conversation) finders.Finding {
 	before, after := c.beforeResume(), c.afterResume()
-	compared := program.NumberFact("blocks_compared", len(before.Tools)+len(before.System)+len(before.Messages))
+	compared := finders.NumberFact("blocks_compared", len(before.Tools)+len(before.System)+len(before.Messages))
 	change := standin.FirstChange(before.Prefix(), after.Prefix())
 	switch {
 	case change == nil && !slices.ContainsFunc(before.Messages, fromAssistant):
-		return program.Finding{Verdict: program.Unknown, Reason: "The fresh run ended after its first request, so there is no history to compare."}
+		return finders.Finding{Verdict: finders.Unknown, Reason: "The fresh run ended after its first request, so there is no history to compare."}
 	case change == nil:
-		return program.Finding{
-			Verdict: program.Clear,
+		return finders.Finding{
+			Verdict: finders.Clear,
 			Reason:  "The resumed request starts with the same tools, system prompt and messages as the last fresh one.",
-			Facts:   program.Facts{compared},
+			Facts:   finders.Facts{compared},
 		}
 	}
 	var changed []string
@@ -39,10 +39,10 @@ func judgePrefix(c *conversation) program.Finding {
 	if change.After.Place != "" && !slices.ContainsFunc(before.Prefix(), func(b standin.Block) bool { return b.Place == change.After.Place }) {
 		place = change.After.Place // a block was added, and the earlier one only moved
 	}
-	return program.Finding{
-		Verdict:  program.Affected,
+	return finders.Finding{
+		Verdict:  finders.Affected,
 		Reason:   "The resumed request departs from the last fresh one at " + place + ", so nothing from there on can be read from the cache.",
-		Facts:    program.Facts{compared, program.TextFact("first_change", place), program.ListFact("changed", changed)},
-		Evidence: program.List[program.Evidence]{{Note: "the first differing block, fresh (-) and resumed (+)", Excerpt: change.Diff()}},
+		Facts:    finders.Facts{compared, finders.TextFact("first_change", place), finders.ListFact("changed", changed)},
+		Evidence: finders.List[finders.Evidence]{{Note: "the first differing block, fresh (-) and resumed (+)", Excerpt: change.Diff()}},
 	}
 }

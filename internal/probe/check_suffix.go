@@ -4,29 +4,29 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/finders"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/program"
 	"ccassay/internal/suffix"
 )
 
-func judgeSuffix(c *conversation) program.Finding {
+func judgeSuffix(c *conversation) finders.Finding {
 	before, after := c.beforeResume(), c.afterResume()
 	fresh, sentFresh := before.BillingField("cc_version")
 	resumed, sentResumed := after.BillingField("cc_version")
 	if !sentFresh && !sentResumed {
-		return program.Finding{Reason: "no cc_version was sent, so drift cannot be observed"}
+		return finders.Finding{Reason: "no cc_version was sent, so drift cannot be observed"}
 	}
-	finding := program.Finding{
-		Verdict: program.Clear,
+	finding := finders.Finding{
+		Verdict: finders.Clear,
 		Reason:  "The resumed conversation sent the same cc_version as the fresh one.",
-		Facts:   program.Facts{program.TextFact("fresh", shorten(fresh)), program.TextFact("resumed", shorten(resumed))},
-		Evidence: program.List[program.Evidence]{{
+		Facts:   finders.Facts{finders.TextFact("fresh", shorten(fresh)), finders.TextFact("resumed", shorten(resumed))},
+		Evidence: finders.List[finders.Evidence]{{
 			Note:    "the billing block, fresh and then resumed",
 			Excerpt: shorten(before.Billing) + "\n" + shorten(after.Billing),
 		}},
 	}
 	if fresh != resumed {
-		finding.Verdict, finding.Reason = program.Affected, "The resumed conversation sent another cc_version than the fresh one."
+		finding.Verdict, finding.Reason = finders.Affected, "The resumed conversation sent another cc_version than the fresh one."
 	}
 	version := fresh[:max(strings.LastIndexByte(fresh, '.'), 0)]
 	finding.Facts = append(finding.Facts, predictSuffix(shorten(version), before, after, fresh, resumed)...)
@@ -34,13 +34,13 @@ func judgeSuffix(c *conversation) program.Finding {
 }
 
 // predictSuffix applies the known recipe to each text that releases have been seen to hash.
-func predictSuffix(version string, before, after standin.Request, fresh, resumed string) program.Facts {
-	facts := func(input, predictedFresh, predictedResumed string) program.Facts {
-		return program.Facts{
-			program.TextFact("predicted_from", input),
-			program.TextFact("predicted_fresh", predictedFresh),
-			program.TextFact("predicted_resumed", predictedResumed),
-			program.BoolFact("prediction_matches", predictedFresh == fresh && predictedResumed == resumed),
+func predictSuffix(version string, before, after standin.Request, fresh, resumed string) finders.Facts {
+	facts := func(input, predictedFresh, predictedResumed string) finders.Facts {
+		return finders.Facts{
+			finders.TextFact("predicted_from", input),
+			finders.TextFact("predicted_fresh", predictedFresh),
+			finders.TextFact("predicted_resumed", predictedResumed),
+			finders.BoolFact("prediction_matches", predictedFresh == fresh && predictedResumed == resumed),
 		}
 	}
 	recipe := suffix.Known()

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/finders"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/program"
 )
 
 // facts is what the requests show that needs no verdict.
-func (c *conversation) facts() program.Facts {
+func (c *conversation) facts() finders.Facts {
 	fresh, resumed := c.fresh.Requests[0], c.afterResume()
-	facts := program.Facts{
-		program.TextFact("model", shorten(fresh.Model)),
+	facts := finders.Facts{
+		finders.TextFact("model", shorten(fresh.Model)),
 		listFact("header_fresh", fresh.BillingFields()),
 		listFact("header_resumed", resumed.BillingFields()),
 	}
@@ -24,7 +24,7 @@ func (c *conversation) facts() program.Facts {
 		listFact("breakpoints_fresh", freshPlaces), listFact("breakpoints_resumed", resumedPlaces))
 }
 
-func (c *conversation) placeholderFacts() program.Facts {
+func (c *conversation) placeholderFacts() finders.Facts {
 	const replacedName, alteredName = "cch_replaced", "cch_in_text_altered"
 	const notSent = "no cch is sent to a custom base URL, so this cannot be observed"
 	sent, replaced := false, false
@@ -33,15 +33,15 @@ func (c *conversation) placeholderFacts() program.Facts {
 			sent, replaced = true, replaced || "cch="+value != placeholder
 		}
 	}
-	facts := program.Facts{program.UnknownFact(replacedName, notSent), program.UnknownFact(alteredName, notSent)}
+	facts := finders.Facts{finders.UnknownFact(replacedName, notSent), finders.UnknownFact(alteredName, notSent)}
 	if sent {
-		facts = program.Facts{program.BoolFact(replacedName, replaced), program.UnknownFact(alteredName, "the prompt that holds it was not sent")}
+		facts = finders.Facts{finders.BoolFact(replacedName, replaced), finders.UnknownFact(alteredName, "the prompt that holds it was not sent")}
 	}
 	lead, _, _ := strings.Cut(resumePrompt, placeholder)
 	for _, block := range newestTurn(c.afterResume()) {
 		// Text left alone shows nothing where there was no cch to replace.
 		if _, rest, ok := strings.Cut(block.Text, lead); ok && (sent || !strings.HasPrefix(rest, placeholder)) {
-			facts[1] = program.BoolFact(alteredName, !strings.HasPrefix(rest, placeholder))
+			facts[1] = finders.BoolFact(alteredName, !strings.HasPrefix(rest, placeholder))
 		}
 	}
 	return facts
@@ -59,14 +59,14 @@ func cacheMarks(request standin.Request) (places, lifetimes []string) {
 }
 
 // listFact bounds a list that came from the release.
-func listFact(name string, values []string) program.Fact {
+func listFact(name string, values []string) finders.Fact {
 	const most = 32
 	if len(values) > most {
-		return program.UnknownFact(name, "the release sent too many to list")
+		return finders.UnknownFact(name, "the release sent too many to list")
 	}
 	short := make([]string, len(values))
 	for i, value := range values {
 		short[i] = shorten(value)
 	}
-	return program.ListFact(name, short)
+	return finders.ListFact(name, short)
 }

@@ -3,29 +3,30 @@ package probe
 import (
 	"strings"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
+	"ccassay/internal/quote"
 )
 
 // check judges a conversation that was played in full.
 type check struct {
 	id string
 	// judge returns a finding with no verdict, only a reason, where the release gave no occasion for the check.
-	judge func(*conversation) program.Finding
+	judge func(*conversation) finders.Finding
 }
 
 func checks() []check {
 	return []check{
-		{program.CheckSuffixDrift, judgeSuffix},
-		{program.CheckResumePrefix, judgePrefix},
-		{program.CheckDeferredToolsDelta, judgeDelta},
-		{program.CheckReadStateRebuild, judgeReadState},
+		{finders.CheckSuffixDrift, judgeSuffix},
+		{finders.CheckResumePrefix, judgePrefix},
+		{finders.CheckDeferredToolsDelta, judgeDelta},
+		{finders.CheckReadStateRebuild, judgeReadState},
 	}
 }
 
-func (c *conversation) judge(release program.Identity) Result {
+func (c *conversation) judge(release finders.Identity) Result {
 	result := Result{
-		Releases: program.List[program.Identity]{release},
-		Limits: program.List[string]{
+		Releases: finders.List[finders.Identity]{release},
+		Limits: finders.List[string]{
 			"Remote gates are at their defaults; an account may be given other values.",
 			"The login is an API key and the base URL is custom, with tool search switched on; a subscription or Anthropic's own host may get other requests.",
 			"One short conversation is played with -p and the default model, without MCP servers, hooks, images or compaction.",
@@ -35,17 +36,17 @@ func (c *conversation) judge(release program.Identity) Result {
 		result.Facts = c.facts()
 	}
 	for _, check := range checks() {
-		finding := program.Finding{Verdict: program.Unknown, Reason: c.failure}
+		finding := finders.Finding{Verdict: finders.Unknown, Reason: c.failure}
 		if c.failure == "" {
 			finding = check.judge(c)
 		}
 		if finding.Verdict == "" {
-			result.Facts = append(result.Facts, program.UnknownFact(strings.ReplaceAll(check.id, "-", "_"), finding.Reason))
+			result.Facts = append(result.Facts, finders.UnknownFact(strings.ReplaceAll(check.id, "-", "_"), finding.Reason))
 			continue
 		}
-		finding.Check, finding.Release, finding.Platform, finding.Method = check.id, release.Version, release.Platform, program.Observed
+		finding.Check, finding.Release, finding.Platform, finding.Method = check.id, release.Version, release.Platform, finders.Observed
 		for i := range finding.Evidence {
-			finding.Evidence[i].Command = program.Command("probe", release.Argument, "--keep", "requests")
+			finding.Evidence[i].Command = quote.Command("probe", release.Argument, "--keep", "requests")
 		}
 		result.Findings = append(result.Findings, finding)
 	}
@@ -58,5 +59,5 @@ func shorten(text string) string {
 	if text = strings.TrimSpace(text); len(text) <= width {
 		return strings.Clone(text)
 	}
-	return program.Excerpt([]byte(text[:width+1]), 0, width, 0) + "…"
+	return quote.Excerpt([]byte(text[:width+1]), 0, width, 0) + "…"
 }

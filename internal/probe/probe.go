@@ -7,8 +7,8 @@ import (
 	"context"
 	"time"
 
+	"ccassay/finders"
 	"ccassay/internal/probe/sandbox"
-	"ccassay/internal/program"
 )
 
 // DefaultDeadline limits one run of a release.
@@ -43,11 +43,11 @@ type Options struct {
 
 // Result is what a probe saw.
 type Result struct {
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	// Findings leaves out a check that the release gave no occasion for; a fact then says why.
-	Findings program.List[program.Finding] `json:"findings"`
-	Facts    program.Facts                 `json:"facts"`
-	Limits   program.List[string]          `json:"limits"`
+	Findings finders.List[finders.Finding] `json:"findings"`
+	Facts    finders.Facts                 `json:"facts"`
+	Limits   finders.List[string]          `json:"limits"`
 	Timing   Timing                        `json:"timing"`
 }
 

@@ -11,20 +11,20 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"ccassay/finders"
 	"ccassay/internal/probe"
-	"ccassay/internal/probe/probetest"
 	"ccassay/internal/probe/sandbox"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/program"
+	"ccassay/internal/testkit/probetest"
 )
 
 // verdicts spells the suffix, prefix, delta and read-state verdicts, with - for one left out.
 func verdicts(result probe.Result) string {
 	var words []string
-	for _, check := range []string{program.CheckSuffixDrift, program.CheckResumePrefix, program.CheckDeferredToolsDelta, program.CheckReadStateRebuild} {
+	for _, check := range []string{finders.CheckSuffixDrift, finders.CheckResumePrefix, finders.CheckDeferredToolsDelta, finders.CheckReadStateRebuild} {
 		word := "-"
 		for _, finding := range result.Findings {
-			if finding.Check == check && finding.Method == program.Observed {
+			if finding.Check == check && finding.Method == finders.Observed {
 				word = string(finding.Verdict)
 			}
 		}
@@ -144,7 +144,7 @@ func TestKeepSavesTheRecordAndNeverOverwrites(t *testing.T) {
 }
 
 func TestAnotherPlatformIsRefused(t *testing.T) {
-	target := probe.Target{Identity: program.Identity{Label: "9.9.9", Platform: "darwin-arm64", Layout: program.Bundle}}
+	target := probe.Target{Identity: finders.Identity{Label: "9.9.9", Platform: "darwin-arm64", Layout: finders.Bundle}}
 	_, err := probetest.Prober(t).Run(t.Context(), target, probe.Options{})
 	if !errors.Is(err, probe.ErrCannotRun) || !strings.Contains(err.Error(), "built for darwin-arm64") {
 		t.Errorf("got %v", err)

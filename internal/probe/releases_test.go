@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"ccassay/internal/probe"
-	"ccassay/internal/probe/probetest"
 	"ccassay/internal/probe/standin"
-	"ccassay/internal/releasetest"
+	"ccassay/internal/testkit/probetest"
+	"ccassay/internal/testkit/releasetest"
 )
 
 func realTarget(t testing.TB, argument string) probe.Target {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"ccassay/finders"
 	"ccassay/internal/probe/sandbox"
-	"ccassay/internal/program"
 )
 
 // ErrCannotRun marks every error that says this machine cannot run one release, though it has a sandbox.
@@ -20,7 +20,7 @@ var ErrCannotRun = errors.New("cannot be run here")
 
 // Target is a release to run.
 type Target struct {
-	program.Identity
+	finders.Identity
 	// Path is its cli.js or executable.
 	Path string
 }
@@ -36,7 +36,7 @@ func (p *Prober) launchOf(ctx context.Context, target Target) (launch, error) {
 	if err != nil {
 		return launch{}, err
 	}
-	if target.Layout == program.Script {
+	if target.Layout == finders.Script {
 		node, err := p.findNode(ctx)
 		if err != nil {
 			return launch{}, fmt.Errorf("%s %w: %w", target.Label, ErrCannotRun, err)

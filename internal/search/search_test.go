@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 func randomText(random *rand.Rand, alphabet []string, length int) []byte {
@@ -162,11 +162,11 @@ func TestSieveKeepsEveryStringThatMatches(t *testing.T) {
 		}
 		var pool []byte
 		var texts [][]byte
-		var places []program.Span
+		var places []finders.Span
 		for len(pool) < pieceSize+pieceSize/8 {
-			text, encoding := randomText(random, alphabet, random.IntN(30)), program.Encoding(random.IntN(3))
+			text, encoding := randomText(random, alphabet, random.IntN(30)), finders.Encoding(random.IntN(3))
 			stored, _ := encoding.Encode(string(text))
-			places = append(places, program.Span{Start: uint32(len(pool)), End: uint32(len(pool) + len(stored)), Encoding: encoding})
+			places = append(places, finders.Span{Start: uint32(len(pool)), End: uint32(len(pool) + len(stored)), Encoding: encoding})
 			texts, pool = append(texts, text), append(pool, stored...)
 		}
 		sieve, err := regex.Sieve(pool)

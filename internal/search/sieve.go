@@ -1,6 +1,6 @@
 package search
 
-import "ccassay/internal/program"
+import "ccassay/finders"
 
 // Sieve rules out, in one pass over a pool of strings, those that an expression cannot match.
 type Sieve struct {
@@ -18,7 +18,7 @@ func (r *Regex) Sieve(pool []byte) (Sieve, error) {
 	if p.literals != nil {
 		var stored [][]byte
 		for _, needle := range p.literals.needles {
-			stored = append(stored, program.StoredSpellings(string(needle))...)
+			stored = append(stored, finders.StoredSpellings(string(needle))...)
 		}
 		p.literals = newSpellings(stored)
 	} else if p.classes.length == 0 {
@@ -41,7 +41,7 @@ func (r *Regex) Sieve(pool []byte) (Sieve, error) {
 }
 
 // MayMatch is false only if the string holds no match.
-func (s *Sieve) MayMatch(span program.Span) bool {
-	return s.anchorsBefore == nil || span.Encoding == program.UTF16 && !s.readsUTF16 ||
+func (s *Sieve) MayMatch(span finders.Span) bool {
+	return s.anchorsBefore == nil || span.Encoding == finders.UTF16 && !s.readsUTF16 ||
 		s.anchorsBefore[span.Start/sieveBlock] != s.anchorsBefore[span.End/sieveBlock+1]
 }

@@ -6,7 +6,7 @@ import (
 	"encoding/hex"
 	"unicode/utf16"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // Recipe is how a release derives the suffix from a message.
@@ -49,7 +49,7 @@ func (r Recipe) Value(version, text string) string {
 
 // Computed is the result of the suffix command, which reads no release.
 type Computed struct {
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	Value    string                         `json:"cc_version"`
 	Picked   string                         `json:"picked"`
 	Recipe   Recipe                         `json:"recipe"`

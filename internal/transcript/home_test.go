@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/internal/transcript/transcripttest"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 func homeWith(variables map[string]string) Home {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"ccassay/internal/transcript/transcripttest"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 func cached(read, written int) string {

@@ -1,19 +1,19 @@
 package transcript
 
-import "ccassay/internal/program"
+import "ccassay/finders"
 
 // Inspection is what one conversation, or a folder of them, shows.
 type Inspection struct {
 	// Releases is empty: a transcript names versions, but holds no release.
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	// Versions are in the order in which they were first met.
-	Versions  program.List[VersionSeen] `json:"versions"`
+	Versions  finders.List[VersionSeen] `json:"versions"`
 	Responses int                       `json:"responses"`
 	Tokens    Tokens                    `json:"tokens"`
-	Causes    program.List[CauseTotal]  `json:"rebuild_causes"`
+	Causes    finders.List[CauseTotal]  `json:"rebuild_causes"`
 	// UnlistedRebuilds counts the cheapest rebuilds, where there are too many to list.
 	UnlistedRebuilds int                        `json:"unlisted_cache_rebuilds"`
-	Conversations    program.List[Conversation] `json:"conversations"`
+	Conversations    finders.List[Conversation] `json:"conversations"`
 	// FirstPrompt is the text that opens a single conversation as a resume loads
 	// it. It is set only if Options.FirstPrompt asks, and is never written out.
 	FirstPrompt *string `json:"-"`
@@ -68,11 +68,11 @@ type Conversation struct {
 	Rows       int                        `json:"rows"`
 	Responses  int                        `json:"responses"`
 	Tokens     Tokens                     `json:"tokens"`
-	Reinjected program.List[Reinjection]  `json:"reinjected"`
-	Rebuilds   program.List[CacheRebuild] `json:"cache_rebuilds"`
+	Reinjected finders.List[Reinjection]  `json:"reinjected"`
+	Rebuilds   finders.List[CacheRebuild] `json:"cache_rebuilds"`
 	// Placeholders counts cch=00000 in the text of messages.
 	Placeholders Occurrences              `json:"cch_placeholders"`
-	BrokenLinks  program.List[BrokenLink] `json:"broken_links"`
+	BrokenLinks  finders.List[BrokenLink] `json:"broken_links"`
 	Unreadable   Occurrences              `json:"unreadable_lines"`
 }
 

@@ -5,17 +5,17 @@ import (
 	"io"
 	"os"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // Repair is what a repair did, or would do.
 type Repair struct {
 	// Releases holds the release that will resume the conversation, if one was named.
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	// Verdict is that of read-state-rebuild for that release.
-	Verdict program.Verdict            `json:"verdict,omitzero"`
+	Verdict finders.Verdict            `json:"verdict,omitzero"`
 	Path    string                     `json:"path"`
-	Files   program.List[RepairedFile] `json:"files"`
+	Files   finders.List[RepairedFile] `json:"files"`
 	// Records counts the timestamps that differ afterwards.
 	Records int    `json:"records"`
 	Written bool   `json:"written"`
@@ -26,7 +26,7 @@ type Repair struct {
 type RepairOptions struct {
 	Write bool
 	// Verdict is that of read-state-rebuild for the release that will resume, if it is known.
-	Verdict program.Verdict
+	Verdict finders.Verdict
 }
 
 // Repair stops the false reports of modified files that a resume would make.
@@ -40,7 +40,7 @@ func (h Home) Repair(ctx context.Context, path string, options RepairOptions) (*
 
 func (h Home) repair(ctx context.Context, s *store, options RepairOptions) (result *Repair, err error) {
 	result = &Repair{Path: s.transcript, Verdict: options.Verdict}
-	if options.Verdict == program.Clear {
+	if options.Verdict == finders.Clear {
 		return result, nil
 	}
 	plan := func(from *snapshot) (edits []edit, err error) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ccassay/internal/program"
-	"ccassay/internal/transcript/transcripttest"
+	"ccassay/finders"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 func TestWhichFilesAreReinjectedAndRepaired(t *testing.T) {
@@ -102,9 +102,9 @@ func TestSortedParallelResultsArePostdated(t *testing.T) {
 func TestNothingIsChangedForAClearRelease(t *testing.T) {
 	b := transcripttest.Edited(t)
 	path := b.Save()
-	must(Home{}.Repair(t.Context(), path, RepairOptions{Write: true, Verdict: program.Clear}))
+	must(Home{}.Repair(t.Context(), path, RepairOptions{Write: true, Verdict: finders.Clear}))
 	expectEqual(t, textOf(path), b.String())
-	expectEqual(t, must(Home{}.Repair(t.Context(), path, RepairOptions{Write: true, Verdict: program.Unknown})).Records, 2)
+	expectEqual(t, must(Home{}.Repair(t.Context(), path, RepairOptions{Write: true, Verdict: finders.Unknown})).Records, 2)
 }
 
 func TestUntidyFilesAreReadAndPreserved(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"ccassay/internal/transcript/transcripttest"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 const lateRow = `{"type":"late"}` + "\n"

@@ -5,12 +5,12 @@ import (
 	"os"
 	"slices"
 
-	"ccassay/internal/program"
+	"ccassay/finders"
 )
 
 // Restoration is what a restore did.
 type Restoration struct {
-	Releases program.List[program.Identity] `json:"releases"`
+	Releases finders.List[finders.Identity] `json:"releases"`
 	Path     string                         `json:"path"`
 	// Records counts the timestamps that were put back.
 	Records int    `json:"records"`

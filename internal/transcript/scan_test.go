@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"ccassay/internal/transcript/transcripttest"
+	"ccassay/internal/testkit/transcripttest"
 )
 
 type placeSink struct{ places []string }

@@ -18,8 +18,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccassay/internal/probe/probetest"
 	"ccassay/internal/probe/sandbox"
+	"ccassay/internal/testkit/probetest"
 )
 
 // guest is where this test binary is mounted, to play the untrusted program.

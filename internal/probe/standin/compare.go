@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"ccassay/internal/program"
+	"ccassay/internal/quote"
 )
 
 // Change is the first block at which a later request departs from an earlier one.
@@ -41,7 +41,7 @@ func (c *Change) Diff() string {
 	add := func(sign string, lines []string, from int) {
 		for _, line := range lines[:min(len(lines), linesEachSide)] {
 			from = min(from, len(line))
-			excerpt := program.Excerpt([]byte(line), from, from+width, 0)
+			excerpt := quote.Excerpt([]byte(line), from, from+width, 0)
 			if from > 0 {
 				excerpt = "…" + excerpt
 			}

@@ -32,20 +32,20 @@ func Use(calls ...Call) Reply { return Reply{Calls: calls} }
 
 // Read reads a whole file.
 func Read(path string) Call {
-	return Call{Tool: "Read", Input: fmt.Sprintf(`{"file_path":%s}`, quote(path))}
+	return Call{Tool: "Read", Input: fmt.Sprintf(`{"file_path":%s}`, jsonString(path))}
 }
 
 // Write writes a whole file.
 func Write(path, content string) Call {
-	return Call{Tool: "Write", Input: fmt.Sprintf(`{"file_path":%s,"content":%s}`, quote(path), quote(content))}
+	return Call{Tool: "Write", Input: fmt.Sprintf(`{"file_path":%s,"content":%s}`, jsonString(path), jsonString(content))}
 }
 
 // Edit replaces one piece of a file.
 func Edit(path, before, after string) Call {
-	return Call{Tool: "Edit", Input: fmt.Sprintf(`{"file_path":%s,"old_string":%s,"new_string":%s}`, quote(path), quote(before), quote(after))}
+	return Call{Tool: "Edit", Input: fmt.Sprintf(`{"file_path":%s,"old_string":%s,"new_string":%s}`, jsonString(path), jsonString(before), jsonString(after))}
 }
 
-func quote(text string) string {
+func jsonString(text string) string {
 	encoded, _ := json.Marshal(text) // a string always encodes
 	return string(encoded)
 }
@@ -58,17 +58,17 @@ func (r Reply) blocks(id string) []contentBlock {
 	if r.Text != "" {
 		const text = `{"type":%q,"text":%s}`
 		blocks = append(blocks, contentBlock{
-			whole:   fmt.Sprintf(text, "text", quote(r.Text)),
+			whole:   fmt.Sprintf(text, "text", jsonString(r.Text)),
 			opening: fmt.Sprintf(text, "text", `""`),
-			delta:   fmt.Sprintf(text, "text_delta", quote(r.Text)),
+			delta:   fmt.Sprintf(text, "text_delta", jsonString(r.Text)),
 		})
 	}
 	for i, call := range r.Calls {
 		const use = `{"type":"tool_use","id":"toolu_%s_%d","name":%s,"input":%s}`
 		blocks = append(blocks, contentBlock{
-			whole:   fmt.Sprintf(use, id, i, quote(call.Tool), call.Input),
-			opening: fmt.Sprintf(use, id, i, quote(call.Tool), "{}"),
-			delta:   fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quote(call.Input)),
+			whole:   fmt.Sprintf(use, id, i, jsonString(call.Tool), call.Input),
+			opening: fmt.Sprintf(use, id, i, jsonString(call.Tool), "{}"),
+			delta:   fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, jsonString(call.Input)),
 		})
 	}
 	return blocks
@@ -79,7 +79,7 @@ func (r Reply) send(w http.ResponseWriter, request Request, id string) {
 	const usage = `"usage":{"input_tokens":10,"cache_creation_input_tokens":0,"cache_read_input_tokens":0,"output_tokens":10}`
 	message := func(content, stopReason string) string {
 		return fmt.Sprintf(`{"id":"msg_%s","type":"message","role":"assistant","model":%s,"content":[%s],"stop_reason":%s,"stop_sequence":null,%s}`,
-			id, quote(request.Model), content, stopReason, usage)
+			id, jsonString(request.Model), content, stopReason, usage)
 	}
 	stopReason := `"end_turn"`
 	if len(r.Calls) > 0 {

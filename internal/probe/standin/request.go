@@ -132,7 +132,7 @@ func canonical(object gjson.Result, without ...string) string {
 	var members []string
 	object.ForEach(func(key, member gjson.Result) bool {
 		if key.Str != cacheMark && !slices.Contains(without, key.Str) {
-			members = append(members, quote(key.Str)+":"+member.Raw)
+			members = append(members, jsonString(key.Str)+":"+member.Raw)
 		}
 		return true
 	})
@@ -155,7 +155,7 @@ func wordsOf(content gjson.Result) string {
 // Prefix returns every block, in the order in which the cache reads them.
 // The model comes first, since each model has a cache of its own.
 func (r Request) Prefix() []Block {
-	return slices.Concat([]Block{{Place: "model", Text: r.Model, JSON: quote(r.Model)}}, r.Tools, r.System, r.Messages)
+	return slices.Concat([]Block{{Place: "model", Text: r.Model, JSON: jsonString(r.Model)}}, r.Tools, r.System, r.Messages)
 }
 
 // BillingFields returns the billing block's fields in order, each as name=value.

@@ -1,0 +1,229 @@
+package old
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"ccassay/finders"
+	"ccassay/internal/js/jsnav"
+	"ccassay/internal/parallel"
+)
+
+// faultySource returns the fixture with each pair of texts replaced.
+func faultySource(t testing.TB, edits ...string) string {
+	t.Helper()
+	content, err := os.ReadFile("../../testdata/checks/affected.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := string(content)
+	for pair := range slices.Chunk(edits, 2) {
+		if !strings.Contains(source, pair[0]) {
+			t.Fatalf("the fixture has no %q", pair[0])
+		}
+		source = strings.ReplaceAll(source, pair[0], pair[1])
+	}
+	return source
+}
+
+func inspectSource(source string) *Inspection {
+	identity := finders.Identity{Version: "9.0.0", Layout: finders.Script, Argument: "cli.js"}
+	return Inspect(jsnav.New(&finders.Program{Identity: identity, Modules: []finders.Module{{Name: "cli.js", Source: []byte(source)}}}))
+}
+
+func spellFacts(facts finders.Facts) string {
+	var spelled []string
+	for _, fact := range facts {
+		spelled = append(spelled, fact.Name+"="+string(fact.JSON))
+	}
+	return strings.Join(spelled, " ")
+}
+
+type checkCase struct {
+	name    string
+	verdict finders.Verdict
+	// facts must be part of the finding's facts, as spellFacts writes them.
+	facts string
+	edits []string
+}
+
+func runCheckCases(t *testing.T, id string, cases []checkCase) {
+	t.Helper()
+	checks, err := SelectChecks(id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		source := faultySource(t, c.edits...)
+		for _, saved := range []string{source, "\uFEFF" + strings.ReplaceAll(source, "\n", "\r\n")} {
+			findings, err := inspectSource(saved).Findings(checks)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := findings[0]
+			if facts := spellFacts(got.Facts); got.Verdict != c.verdict || !strings.Contains(facts, c.facts) {
+				t.Errorf("%s: got %s (%s) with %s, want %s with %s", c.name, got.Verdict, got.Reason, facts, c.verdict, c.facts)
+			}
+			if got.Verdict == finders.Affected && len(got.Evidence) == 0 {
+				t.Errorf("%s: no evidence", c.name)
+			}
+			for _, evidence := range got.Evidence {
+				if !strings.HasPrefix(saved[evidence.Offset:], strings.TrimSuffix(evidence.Excerpt, "…")) {
+					t.Errorf("%s: %q is not at offset %d", c.name, evidence.Excerpt, evidence.Offset)
+				}
+			}
+		}
+	}
+}
+
+func TestSuffixDriftCheck(t *testing.T) {
+	runCheckCases(t, finders.CheckSuffixDrift, []checkCase{
+		{"as it is", finders.Affected, `hashed_messages="merged" skips_meta_messages=false`, nil},
+		{"hashed before merging", finders.Clear, `hashed_messages="raw"`, []string{"stamp(outgoing)", "stamp(history)"}},
+		{"merged list under another name", finders.Affected, "", []string{"const mark = stamp(outgoing)", "const same = outgoing, mark = stamp(same)"}},
+		{"skipping meta does not mend it", finders.Affected, "skips_meta_messages=true", []string{`entry.type === "user"`, `entry.type === "user" && !entry.isMeta`}},
+		{"passed through a helper", finders.Affected, "", []string{"billingLine(mark)]", "lineFor({ mark })]", "function scoped", "function lineFor({ mark: m }) { return billingLine(m) }\nfunction scoped"}},
+		{"an unrelated list", finders.Unknown, "", []string{"const mark = stamp(outgoing)", "const other = load(), mark = stamp(other)"}},
+		{"an earlier stage of the merged list", finders.Unknown, "", []string{"let outgoing = merge(history)", "const joined = merge(history); let outgoing = tidy(joined)", "stamp(outgoing)", "stamp(joined)"}},
+		{"prepared, then merged", finders.Clear, "", []string{"let outgoing = merge(history)", "const ready = tidy(history); let outgoing = merge(ready)", "stamp(outgoing)", "stamp(ready)",
+			"function scoped", "function merge(rows) { return rows.filter((row) => row.type !== \"attachment\") }\nfunction scoped"}},
+		{"another algorithm", finders.Unknown, "", []string{"sha256", "md5"}},
+		{"renamed header", finders.Unknown, "", []string{"x-anthropic-billing-header", "x-billing"}},
+		{"renamed header and field", finders.Unknown, "", []string{"x-anthropic-billing-header", "x-billing", "cc_version", "v", "billingLine(mark)]", "billingLine(mark, 1)]"}},
+		{"stub", finders.Clear, "header_sent=false", []string{"`x-anthropic-billing-header: cc_version=${build.VERSION}.${mark}; cch=00000;${tail}`", `""`}},
+	})
+}
+
+func TestResumePrefixCheck(t *testing.T) {
+	const allowed, denied = "return keptKinds.has", "return !keptKinds.has"
+	runCheckCases(t, finders.CheckResumePrefix, []checkCase{
+		{"allowlist", finders.Affected, `saved=["note"]`, nil},
+		{"empty denylist", finders.Clear, "not_saved=[]", []string{allowed, denied, `["note"]`, "[]"}},
+		{"denylist with an opener", finders.Affected, `not_saved=["skill_listing"]`, []string{allowed, denied, `"note"`, `"skill_listing"`}},
+		{"denylist with something else", finders.Unknown, "", []string{allowed, denied}},
+		{"denylist filled later", finders.Unknown, "", []string{allowed, denied, `["note"]`, "[]", "const isOn", "const deny = (kind) => keptKinds.add(kind), isOn"}},
+		{"audience decided at run time", finders.Unknown, "", []string{`() => "external"`, "() => state.audience"}},
+		{"anchor lost", finders.Unknown, "", []string{`"ant"`, `"staff"`}},
+	})
+}
+
+func TestDeferredToolsDeltaCheck(t *testing.T) {
+	const gate = `!remote("tengu_made_up", false)`
+	runCheckCases(t, finders.CheckDeferredToolsDelta, []checkCase{
+		{"as it is", finders.Affected, `gate="tengu_made_up" gate_default=false off_switches=["NO_EXTRAS=1"] skipped_when_non_interactive=false saved=false`, nil},
+		{"saved", finders.Clear, "saved=true", []string{`"note"`, `"deferred_tools_delta"`}},
+		{"ungated, and interactive only", finders.Affected, `gate="none" off_switches=["NO_EXTRAS=1"] skipped_when_non_interactive=true`, []string{gate, "batch()", "const isOn", "const batch = () => !state.isInteractive, isOn"}},
+		{"absent", finders.Clear, "produced=false", []string{"deferred_tools_delta", "weather"}},
+		{"renamed", finders.Unknown, "", []string{"deferred_tools_delta", "tools_delta"}},
+		{"mentioned, but its producer is lost", finders.Unknown, "produced=null", []string{`type: "deferred_tools_delta"`, "type: kind"}},
+	})
+}
+
+func TestReadStateRebuildCheck(t *testing.T) {
+	runCheckCases(t, finders.CheckReadStateRebuild, []checkCase{
+		{"as it is", finders.Affected, `tools=["Read","Write"] every_sdk_turn=true`, nil},
+		{"once at start", finders.Affected, "every_sdk_turn=false", []string{"readFileState: recall(rows) });", "readFileState: kept }), kept = recall(saved);"}},
+		{"collects Edit", finders.Clear, `["Read","Write","Edit"]`, []string{"part.name === WRITE", "(part.name === WRITE || part.name === EDIT)"}},
+		{"collects a list", finders.Clear, "", []string{"part.name === WRITE", "changers.includes(part.name)", "const isOn", "const changers = [WRITE, EDIT], isOn"}},
+		{"names Edit only to skip it", finders.Unknown, "", []string{`if (part.type === "tool_result")`, `if (part.name === EDIT) continue; if (part.type === "tool_result")`}},
+		{"a name that cannot be resolved", finders.Unknown, "", []string{"=== WRITE", "=== elsewhere"}},
+		{"anchor lost", finders.Unknown, "", []string{"timestamp:", "at:"}},
+	})
+}
+
+func TestCacheTTLDefaultCheck(t *testing.T) {
+	const read = `const { allowlist = [] } = remote("tengu_prompt_cache_1h_config", {});`
+	runCheckCases(t, finders.CheckCacheTTLDefault, []checkCase{
+		{"as it is", finders.Affected, "default_allowlist=[]", nil},
+		{"explicitly empty", finders.Affected, "", []string{`config", {})`, `config", { allowlist: [] })`}},
+		{"built-in list", finders.Clear, `default_allowlist=["Read","sdk"]`, []string{`config", {})`, `config", { allowlist: [...[READ], "sdk"] })`}},
+		{"built-in list as a fallback", finders.Clear, `default_allowlist=["sdk"]`, []string{read, `const allowlist = remote("tengu_prompt_cache_1h_config", {}).allowlist ?? ["sdk"];`}},
+		{"built-in list in a pattern", finders.Clear, "", []string{"allowlist = []", `allowlist = ["sdk"]`}},
+		{"computed default", finders.Unknown, "", []string{`config", {})`, `config", defaults())`}},
+		{"renamed gate", finders.Unknown, "", []string{"tengu_prompt_cache_1h_config", "tengu_other"}},
+		{"no allowlist", finders.Clear, `gate="none"`, []string{read, "", "allowlist.includes(source)", "subscriber()"}},
+	})
+}
+
+func TestHeaderFacts(t *testing.T) {
+	header, err := inspectSource(faultySource(t)).HeaderFacts()
+	const want = `fields=["cc_version","cch","cc_job"] cache_scope=["null"] off_switches=["NO_LINE=0"] caller_can_override_off_switch=false ` +
+		`salt="pepper" indices=[2,9,19] fallback="-" digest_length=4 cch_in_program=1`
+	if got := spellFacts(header.Facts); err != nil || got != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if want := []HeaderField{{"cc_version", Always}, {"cch", Always}, {"cc_job", "value"}}; !slices.Equal(header.Fields, want) {
+		t.Errorf("got %v", header.Fields)
+	}
+}
+
+func assertAllUnknown(t *testing.T, in *Inspection) []finders.Finding {
+	t.Helper()
+	findings, err := in.Findings(Checks())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, finding := range findings {
+		if finding.Verdict != finders.Unknown {
+			t.Errorf("%s is %s: %s", finding.Check, finding.Verdict, finding.Reason)
+		}
+	}
+	return findings
+}
+
+func TestOtherProgramsGetNoVerdict(t *testing.T) {
+	whole := faultySource(t)
+	for _, source := range []string{"", `console.log("hello")`, whole[:len(whole)-3]} {
+		assertAllUnknown(t, inspectSource(source))
+	}
+}
+
+func inspectCompiled(tables *finders.Tables, err error) *Inspection {
+	identity := finders.Identity{Version: "9.0.0", Layout: finders.Compiled}
+	return Inspect(jsnav.New(&finders.Program{Identity: identity, Tables: func() (*finders.Tables, error) { return tables, err }}))
+}
+
+func TestBuildsWithoutSource(t *testing.T) {
+	assertAllUnknown(t, inspectCompiled(nil, errors.New("a new format")))
+	list := finders.StringList{Pool: []byte("59cf53e54c78" + headerPrefix + "skill_listing"), Spans: []finders.Span{{End: 12}, {Start: 12, End: 38}, {Start: 38, End: 43}, {Start: 43, End: 51}}}
+	for array, inferred := range map[string]bool{"[4,7,20]": true, "[4,7,21]": false} {
+		in := inspectCompiled(&finders.Tables{Lists: []finders.StringList{list}, Complete: true, Arrays: arraysOf(array)}, nil)
+		if facts := spellFacts(assertAllUnknown(t, in)[1].Facts); !strings.HasPrefix(facts, "strings_found=[]") {
+			t.Errorf("a match across two strings: %s", facts)
+		}
+		if hashing, err := in.Hashing(); hashing.Inferred != inferred || (err == nil) != inferred {
+			t.Errorf("%s: inferred is %v: %v", array, hashing.Inferred, err)
+		}
+	}
+}
+
+func TestManualListsEachCheck(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/checks.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, check := range Checks() {
+		if !strings.Contains(string(manual), "`"+check.ID+"`") {
+			t.Errorf("docs/checks.md does not list %s", check.ID)
+		}
+	}
+}
+
+func FuzzChecks(f *testing.F) {
+	f.Add(faultySource(f))
+	f.Fuzz(func(t *testing.T, source string) {
+		in := inspectSource(source)
+		findings, _ := in.Findings(Checks())
+		for _, finding := range findings {
+			if finding.Verdict == "" || finding.Reason == "" {
+				t.Errorf("%s has no verdict or no reason", finding.Check)
+			}
+		}
+		if _, err := in.HeaderFacts(); errors.Is(err, parallel.ErrFileChanged) {
+			t.Error(err)
+		}
+	})
+}

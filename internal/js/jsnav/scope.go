@@ -1,0 +1,167 @@
+package jsnav
+
+import (
+	"sort"
+	"sync"
+
+	"ccassay/internal/js/jsindex"
+)
+
+// maxDepth bounds every recursion over a release's code.
+const maxDepth = 64
+
+// binding is one declared name.
+type binding struct {
+	name string
+	at   int32
+	kind Kind
+	form form
+	// writes counts the values that the scope itself and its lazy initialisers assign.
+	writes int32
+	value  jsindex.Range
+	// key is the member of value that a pattern or an import takes.
+	key string
+	// reach, if not empty, limits a name declared by a for or a catch to that statement.
+	reach jsindex.Range
+}
+
+// scope is the names that one block, parameter list or module declares.
+type scope struct {
+	extent   jsindex.Range
+	bindings map[string]*binding
+	// expected is about how many bindings there will be, which spares the map from growing.
+	expected int
+	// spare is room for more bindings. A module has thousands, so they are allocated in batches and never moved.
+	spare []binding
+	// imported holds those of the bindings that an import declares.
+	imported []*binding
+	// limited holds the bindings that have a reach, in order.
+	limited map[string][]binding
+	exports map[string]export
+	// reexports holds the specifiers of export * from.
+	reexports []string
+}
+
+func (s *scope) declare(b binding) {
+	if !b.value.Empty() {
+		b.writes = 1
+	}
+	if !b.reach.Empty() {
+		if s.limited == nil {
+			s.limited = map[string][]binding{}
+		}
+		s.limited[b.name] = append(s.limited[b.name], b)
+		return
+	}
+	if earlier := s.bindings[b.name]; earlier != nil {
+		earlier.assign(b.value, b.key)
+		return
+	}
+	if s.bindings == nil {
+		s.bindings = make(map[string]*binding, s.expected)
+	}
+	if len(s.spare) == 0 {
+		s.spare = make([]binding, 2+len(s.bindings)/4)
+	}
+	if s.spare[0] = b; b.kind == Imported {
+		s.imported = append(s.imported, &s.spare[0])
+	}
+	s.bindings[b.name], s.spare = &s.spare[0], s.spare[1:]
+}
+
+func (b *binding) assign(value jsindex.Range, key string) {
+	if !value.Empty() {
+		b.writes++
+		b.value, b.key = value, key
+	}
+}
+
+func (s *scope) find(name string, offset int) *binding {
+	limited := s.limited[name]
+	last := sort.Search(len(limited), func(i int) bool { return limited[i].reach.Start > offset }) - 1
+	for i := last; i >= max(last-maxDepth, 0); i-- {
+		if limited[i].reach.Contains(offset) {
+			return &limited[i]
+		}
+	}
+	return s.bindings[name]
+}
+
+// cached builds the scope that opens at an offset, once.
+func (m *Module) cached(open int32, build func() *scope) *scope {
+	m.mutex.Lock()
+	get, ok := m.scopes[open]
+	if !ok {
+		get = sync.OnceValue(build)
+		m.scopes[open] = get
+	}
+	m.mutex.Unlock()
+	return get()
+}
+
+// lookUp finds the binding that a name has at an offset.
+func (m *Module) lookUp(name string, offset int) (*scope, *binding) {
+	function, inFunction := m.FunctionAt(offset)
+	pair, inPair := m.Enclosing(offset)
+	for inFunction || inPair {
+		var s *scope
+		if inPair && (!inFunction || pair.Open >= function.Start) {
+			block, isBody := pair, inFunction && pair.Open == function.Body
+			if inPair = pair.Parent >= 0; inPair {
+				pair = m.Brackets[pair.Parent]
+			}
+			if m.Source[block.Open] != '{' || !isBody && m.IsObject(block) {
+				continue
+			}
+			s = m.cached(block.Open, func() *scope { return m.readBlock(m.Inside(block), isBody) })
+		} else {
+			f := function
+			s = m.cached(f.Params, func() *scope { return m.readParameters(f) })
+			function, inFunction = m.Outer(f)
+		}
+		if b := s.find(name, offset); b != nil {
+			return s, b
+		}
+	}
+	return m.top(), m.top().find(name, offset)
+}
+
+func (m *Module) readParameters(f jsindex.Function) *scope {
+	s := &scope{extent: f.Range()}
+	m.eachTarget(m.Step(int(f.Params)), 0, func(name jsindex.Token, _ string) {
+		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Parameter})
+	})
+	// Only a function expression's own name is private to it.
+	if name, ok := m.Index.Name(f); ok && f.Kind == jsindex.Keyword && name.Start > int(f.Start) && !m.startsStatement(int(f.Start)) && s.bindings[name.Text] == nil {
+		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: f.Range()})
+	}
+	return s
+}
+
+// eachTarget visits the names that a name, pattern or parameter list binds. The
+// key is given only for a direct member of an object pattern with no default.
+func (m *Module) eachTarget(target jsindex.Token, depth int, visit func(name jsindex.Token, key string)) {
+	if target.Text == "..." {
+		target = m.Step(target.End)
+	}
+	if target.Kind() == jsindex.Word {
+		visit(target, "")
+	}
+	if target.Kind() != jsindex.Open || depth > maxDepth {
+		return
+	}
+	pair, _ := m.Pair(target.Start)
+	if target.Text != "{" {
+		for _, part := range m.Split(pair) {
+			m.eachTarget(m.Step(part.Start), depth+1, visit)
+		}
+		return
+	}
+	for _, member := range m.Members(pair) {
+		if inner := m.Step(member.Value.Start); depth == 0 && inner.Kind() == jsindex.Word && inner.End == member.Value.End {
+			visit(inner, member.Key)
+		} else {
+			m.eachTarget(inner, depth+1, visit)
+		}
+	}
+}

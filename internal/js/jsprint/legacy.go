@@ -1,0 +1,27 @@
+package jsprint
+
+import (
+	"bytes"
+
+	"ccassay/internal/js/jsindex"
+)
+
+// hasHTMLComment looks for the <!-- and --> that start a comment in a classic script and are
+// operators in a module. No bundler writes them, and moving white space could change their meaning.
+func hasHTMLComment(x *jsindex.Index) bool {
+	for at := 0; ; at++ {
+		skipped := bytes.Index(x.Source[at:], []byte("--"))
+		if skipped < 0 {
+			return false
+		}
+		at += skipped
+		opens, closes := bytes.HasSuffix(x.Source[:at], []byte("<!")), bytes.HasPrefix(x.Source[at:], []byte("-->"))
+		if !opens && !closes || !x.InCode(at) {
+			continue
+		}
+		before := x.Previous(at)
+		if opens || before.Kind() == jsindex.None || bytes.ContainsAny(x.Source[before.End:at], "\r\n") {
+			return true
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package layout
+
+import (
+	"strings"
+
+	"ccassay/finders"
+	"ccassay/internal/transcript"
+	"ccassay/reports"
+	doc "ccassay/reports/document"
+)
+
+// TranscriptPath lays out a location as one line, for use in a shell.
+func TranscriptPath(location transcript.Location) doc.Document {
+	return doc.Document{doc.Paragraph{doc.Quote(location.Path)}}
+}
+
+// TranscriptRepair lays out a repair or its preview.
+func TranscriptRepair(repair *transcript.Repair) doc.Document {
+	if repair.Verdict == finders.Clear {
+		return doc.Document{doc.Paragraph{doc.Say("Nothing to repair: " + finders.CheckReadStateRebuild + " is "), reports.Verdict(repair.Verdict), doc.Say(" for that release.")}}
+	}
+	var document doc.Document
+	if len(repair.Files) > 0 {
+		table := doc.Table{Header: []string{"File", "Why it is re-injected", "Repair"}}
+		for _, file := range repair.Files {
+			table.Rows = append(table.Rows, []doc.Span{doc.Quote(file.File), reinjectionReason(file.Reinjection), remedy(file)})
+		}
+		document = append(document, table)
+	}
+	switch timestamps := doc.Plural(repair.Records, "timestamp"); {
+	case repair.Written:
+		return append(document, doc.Paragraph{doc.Say("Changed " + timestamps + ". Backup: "), doc.Quote(repair.Backup)})
+	case repair.Records > 0:
+		return append(document, doc.Paragraph{doc.Say("Would change " + timestamps + ". Add "), doc.Quote("--write"), doc.Say(" to do it.")})
+	}
+	return append(document, doc.Paragraph{doc.Say("Nothing to repair.")})
+}
+
+func remedy(file transcript.RepairedFile) doc.Span {
+	var steps []string
+	if file.Nulled > 0 {
+		steps = append(steps, "null in "+doc.Plural(file.Nulled, "record"))
+	}
+	if file.Postdated > 0 {
+		steps = append(steps, "a later time in "+doc.Plural(file.Postdated, "parallel result"))
+	}
+	switch file.Left {
+	case "":
+		return doc.Span{Text: strings.Join(steps, ", "), Style: doc.Good}
+	case transcript.LeftRealChange:
+		steps = append(steps, "left: the model should hear of it")
+	case transcript.LeftLastRecord:
+		steps = append(steps, "left until the next turn: its record ends the conversation")
+	default:
+		steps = append(steps, "left: no safe time exists yet for its parallel result")
+	}
+	return doc.Span{Text: strings.Join(steps, ", "), Style: doc.Unsure}
+}
+
+// TranscriptRestore lays out a restore.
+func TranscriptRestore(restoration *transcript.Restoration) doc.Document {
+	if restoration.Records == 0 {
+		return doc.Document{doc.Paragraph{doc.Say("Nothing to restore.")}}
+	}
+	return doc.Document{doc.Paragraph{doc.Say("Restored " + doc.Plural(restoration.Records, "timestamp") + ".")}}
+}

@@ -1,0 +1,120 @@
+// Package library finds the releases that arguments name: published versions, ranges, installs and paths.
+package library
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"ccassay/finders/release"
+	"ccassay/internal/npm"
+	"ccassay/internal/parallel"
+)
+
+// Library opens whatever a RELEASE argument can name.
+type Library struct {
+	Store  *npm.Store
+	Getenv func(string) string
+	// Note tells the user something that is not part of the result.
+	Note func(string)
+}
+
+// With opens the one release that argument names, for as long as work runs.
+func (l *Library) With(ctx context.Context, argument string, work func(*release.Release) error) error {
+	references, err := l.Resolve(ctx, argument)
+	if err != nil {
+		return err
+	}
+	if len(references) != 1 {
+		return fmt.Errorf("%w %s: it names %d releases, and one is needed here", ErrArgument, argument, len(references))
+	}
+	return l.Use(ctx, references[0], work)
+}
+
+// Use opens a release, downloading it if need be, for as long as work runs.
+func (l *Library) Use(ctx context.Context, reference Reference, work func(*release.Release) error) error {
+	r, done, err := l.open(ctx, reference)
+	if done != nil {
+		defer done()
+	}
+	if err != nil {
+		return err
+	}
+	err = parallel.Guard(func() error { return work(r) })
+	if errors.Is(err, parallel.ErrFileChanged) || r.Shrunk() {
+		err = fmt.Errorf("%s: %w", reference, parallel.ErrFileChanged)
+	}
+	return errors.Join(err, r.Close())
+}
+
+// open returns, with the release, what gives back the cache's file.
+func (l *Library) open(ctx context.Context, reference Reference) (r *release.Release, done func(), err error) {
+	switch {
+	case reference.Path == wordInstalled:
+		r, err = l.openInstalled()
+		return r, nil, err
+	case reference.Path != "" && !npm.IsTarball(reference.Path):
+		r, err = release.Open(reference.Path)
+		return r, nil, err
+	case reference.Path != "":
+		loan, err := l.Store.Unpack(ctx, reference.Path)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", reference, err)
+		}
+		if r, err = release.OpenFile(loan.Path); err != nil {
+			return nil, loan.Return, fmt.Errorf("%s: %w", reference, err)
+		}
+		r.NameAfterFile(reference.Path)
+		return r, loan.Return, nil
+	}
+	loan, err := l.Store.Borrow(ctx, reference.Published)
+	if err != nil {
+		return nil, nil, err
+	}
+	if r, err = release.OpenFile(loan.Path); err != nil {
+		return nil, loan.Return, fmt.Errorf("%s: %w (to download it again: ccassay cache clean %[1]s)", reference, err)
+	}
+	// Platforms differ, so a command that is repeated on another machine must name this one.
+	r.Label, r.Argument = reference.String(), loan.Build.Argument()
+	// A compiled image of an unknown format hides the version, and then the registry's stands in.
+	r.Version = cmp.Or(r.Version, loan.Build.Version)
+	return r, loan.Return, nil
+}
+
+// Map applies work to each release that the arguments name, and returns the results in order.
+func Map[Result any](ctx context.Context, l *Library, arguments []string, work func(*release.Release) (Result, error)) ([]Result, error) {
+	references, err := l.Resolve(ctx, arguments...)
+	if err != nil {
+		return nil, err
+	}
+	return MapReferences(ctx, l, references, work)
+}
+
+// MapReferences downloads several releases at once but works on one at a time,
+// so that memory does not grow with their number.
+func MapReferences[Result any](ctx context.Context, l *Library, references []Reference, work func(*release.Release) (Result, error)) ([]Result, error) {
+	const parallelDownloads, openAhead = 4, 2
+	var builds []npm.Build
+	for _, reference := range references {
+		if reference.Path == "" {
+			builds = append(builds, reference.Published)
+		}
+	}
+	missing, err := l.Store.Prepare(ctx, builds)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(references))
+	var working sync.Mutex
+	err = parallel.Limited(max(min(missing, parallelDownloads), openAhead), len(references), func(i int) error {
+		return l.Use(ctx, references[i], func(r *release.Release) (err error) {
+			working.Lock()
+			defer working.Unlock()
+			results[i], err = work(r)
+			return err
+		})
+	})
+	return results, err
+}
