@@ -1,10 +1,9 @@
 // Package bunbundle reads the payload of any Bun standalone executable: its
-// modules, its assets and, in a build compiled ahead of time, its string tables.
+// modules, its assets and, in a build compiled ahead of time, its image.
 // docs/bun-format.md describes the bytes.
 package bunbundle
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -17,7 +16,26 @@ var ErrDamaged = errors.New("damaged or unknown Bun payload")
 
 var le = binary.LittleEndian
 
-const trailerSize = 16
+// A payload is data, a footer and a trailer. The footer:
+//
+//	 0  u64      size of the data
+//	 8  pointer  the module table
+//	16  u32      index of the entry module
+//	20  pointer  built-in arguments, in a footer of 32 bytes only
+//	28  u32      flags, likewise
+//
+// A record of the module table is pointers (name, contents, source map, then as
+// many as fit of bytecode, module info and origin path) and four single bytes:
+// encoding, loader, module format, side. The oldest has the loader alone.
+const (
+	footerTableAt = 8
+	footerEntryAt = 16
+	footerFlagsAt = 28
+	trailerSize   = 16
+	pointerSize   = 8
+
+	oldestRecordSize = 32
+)
 
 // MaxModules is the most records that a module table may have.
 const MaxModules = 200_000
@@ -78,6 +96,7 @@ func Parse(payload []byte, overlay bool) (*Bundle, error) {
 		found.Modules[i] = fitting.module(table[i*fitting.record:], found.data)
 		found.Modules[i].inflater = shared
 	}
+	shared.modules = found.Modules
 	return found, found.rejectOverlap()
 }
 
@@ -94,11 +113,11 @@ func (l layout) read(payload []byte, overlay bool) *Bundle {
 	}
 	start := footerAt - int(size)
 	bundle := &Bundle{
-		Start: start, FooterSize: l.footer, RecordSize: l.record, Entry: int(le.Uint32(footer[16:])),
-		data: payload[start:footerAt], table: readPointer(footer[8:]),
+		Start: start, FooterSize: l.footer, RecordSize: l.record, Entry: int(le.Uint32(footer[footerEntryAt:])),
+		data: payload[start:footerAt], table: readPointer(footer[footerTableAt:]),
 	}
-	if l.footer == 32 {
-		bundle.Flags = le.Uint32(footer[28:])
+	if l.footer > footerFlagsAt {
+		bundle.Flags = le.Uint32(footer[footerFlagsAt:])
 	}
 	count := bundle.table.length / l.record
 	if !bundle.table.inside(bundle.data) || bundle.table.length%l.record != 0 || bundle.Entry >= count {
@@ -106,28 +125,29 @@ func (l layout) read(payload []byte, overlay bool) *Bundle {
 	}
 	table := bundle.table.slice(bundle.data)
 	for i := range count {
-		if !l.validRecord(table[i*l.record:], bundle.data) {
+		if !l.validRecord(table[i*l.record:], bundle) {
 			return nil
 		}
 	}
 	return bundle
 }
 
-func (l layout) validRecord(record, data []byte) bool {
+func (l layout) validRecord(record []byte, bundle *Bundle) bool {
 	const longestName = 4096
 	for i := range l.pointers {
-		if !readPointer(record[8*i:]).inside(data) {
+		if !readPointer(record[pointerSize*i:]).inside(bundle.data) {
 			return false
 		}
 	}
-	name := readPointer(record).slice(data)
-	return len(name) <= longestName && (bytes.HasPrefix(name, []byte(unixRoot)) || bytes.HasPrefix(name, []byte(windowsRoot)))
+	name := readPointer(record).slice(bundle.data)
+	// With --aot --compile-in-place, a module keeps its path on disk.
+	return len(name) <= longestName && (isVirtual(name) || bundle.IsCompiled() && diskRoot(name) > 0)
 }
 
 func (l layout) module(record, data []byte) Module {
-	module := Module{name: readPointer(record).slice(data), Contents: readPointer(record[8:]).slice(data)}
-	attributes := record[8*l.pointers:]
-	if l.record == 32 {
+	module := Module{name: readPointer(record).slice(data), Contents: readPointer(record[pointerSize:]).slice(data)}
+	attributes := record[pointerSize*l.pointers:]
+	if l.record == oldestRecordSize {
 		module.loader = attributes[0]
 		return module
 	}

@@ -101,7 +101,7 @@ func TestBadZstdAssets(t *testing.T) {
 	claimsATerabyte := zstdMagic + "\xc0\x38" + string(le.AppendUint64(nil, 1<<40)) + "\x01\x00\x00"
 	for contents, want := range map[string]string{
 		zstdMagic + "\x00":              "asset a.zst is not valid zstd",
-		claimsATerabyte:                 "asset a.zst inflates past the limit of 128 MiB",
+		claimsATerabyte:                 "asset a.zst is not valid zstd",
 		buntest.Bomb(10 * MaxAssetSize): "asset a.zst inflates past the limit of 128 MiB",
 	} {
 		module := parseModules(t, buntest.Module{Name: "a.zst", Kind: buntest.File, Contents: contents})[0]
@@ -121,6 +121,32 @@ func TestAssetsShareOneLimit(t *testing.T) {
 		}
 		if refused := strings.Contains(fmt.Sprint(err), "together inflate past the limit of 512 MiB"); refused != (i >= MaxAssetsSize/size) {
 			t.Fatalf("asset %d: %v", i, err)
+		}
+	}
+}
+
+func TestManyBombsAreRefusedBeforeAnyIsHeld(t *testing.T) {
+	bomb := buntest.Module{Name: "a.zst", Kind: buntest.File, Contents: buntest.Bomb(120 << 20)}
+	modules := parseModules(t, slices.Repeat([]buntest.Module{bomb}, 1000)...)
+	buntest.AssertFrugal(t, smallAssetSize, 8, func() {
+		for i := range modules {
+			if _, err := modules[i].Decode(); !strings.Contains(fmt.Sprint(err), "together inflate past the limit") {
+				t.Fatalf("asset %d: %v", i, err)
+			}
+		}
+	})
+}
+
+func TestOnlyACompiledBuildMayNameModulesByTheirPathOnDisk(t *testing.T) {
+	for _, root := range []string{"/", "C:/", `C:\`} {
+		build := buntest.Executable{Root: root, Modules: []buntest.Module{{Name: "src/main.js"}}}
+		if _, err := Parse(build.Payload(), false); !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s, with source: %v", root, err)
+		}
+		build.Image = &buntest.Image{}
+		bundle, err := Parse(build.Payload(), false)
+		if err != nil || bundle.Modules[0].RelativeName() != "src/main.js" {
+			t.Errorf("%s, compiled: %+v, %v", root, bundle, err)
 		}
 	}
 }

@@ -33,11 +33,29 @@ type Module struct {
 	inflater *inflater
 }
 
-// Name is the module's path in Bun's virtual file system.
+func isVirtual(name []byte) bool {
+	return bytes.HasPrefix(name, []byte(unixRoot)) || bytes.HasPrefix(name, []byte(windowsRoot))
+}
+
+// diskRoot is the length of the / or C:/ that begins an absolute path, or 0.
+func diskRoot(name []byte) int {
+	switch {
+	case bytes.HasPrefix(name, []byte("/")):
+		return len("/")
+	case len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\'):
+		return len("C:/")
+	}
+	return 0
+}
+
+// Name is the module's path in Bun's virtual file system or, if it was compiled in place, on disk.
 func (m *Module) Name() string { return string(m.name) }
 
 // RelativeName is Name without the root that Bun puts before every path.
 func (m *Module) RelativeName() string {
+	if !isVirtual(m.name) {
+		return string(m.name[diskRoot(m.name):])
+	}
 	return strings.TrimPrefix(string(m.name[len(unixRoot):]), "root/")
 }
 
@@ -54,7 +72,7 @@ func (m *Module) Decode() ([]byte, error) {
 	if !m.IsCompressed() {
 		return m.Encoding.Decode(m.Contents), nil
 	}
-	content, err := m.inflater.inflate(m.Contents)
+	content, err := m.inflater.inflate(m)
 	if err != nil {
 		return nil, fmt.Errorf("asset %s %w", m.RelativeName(), err)
 	}

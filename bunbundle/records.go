@@ -1,6 +1,16 @@
 package bunbundle
 
-// The flag bits that announce a record after the module table.
+// The flag bits that announce a record after the module table. The records lie back to back, in bit order:
+//
+//	 5  a u32 for each module
+//	 6  u32 n, then n times a u32 and a pointer
+//	 7  pointer
+//	 8  u32
+//	 9  pointer
+//	11  pointer, u32 n, then n u32
+//	12  8 bytes
+//	13  pointer, 6 u32
+//	14  pointer, 2 u32
 const (
 	bitSourceHashes    = 5
 	bitRuntimeBytecode = 6
@@ -22,9 +32,6 @@ type records struct {
 	end   int
 }
 
-// IsCompiled reports whether the program was compiled ahead of time.
-func (b *Bundle) IsCompiled() bool { return b.Flags&(1<<bitImage) != 0 }
-
 func (b *Bundle) records() records {
 	found := records{end: b.table.end()}
 	for bit := bitSourceHashes; bit <= bitImage; bit++ {
@@ -39,7 +46,7 @@ func (b *Bundle) records() records {
 		found.end += size
 		switch bit {
 		case bitRuntimeBytecode:
-			for entry := rest[4:size]; len(entry) > 0; entry = entry[12:] {
+			for entry := rest[4:size]; len(entry) > 0; entry = entry[4+pointerSize:] {
 				found.bytecode = append(found.bytecode, readPointer(entry[4:]))
 			}
 		case bitSharedStrings, bitModuleStrings, bitModuleGraph, bitSharedBytecode:
@@ -62,17 +69,17 @@ func recordSize(bit int, rest []byte, modules int) int {
 	case bitSourceHashes:
 		return 4 * modules
 	case bitRuntimeBytecode:
-		return counted(0, 12)
+		return counted(0, 4+pointerSize)
 	case bitStartupModules:
 		return 4
 	case bitSharedStrings, bitModuleStrings, bitRuntimeOptions:
-		return 8
+		return pointerSize
 	case bitModuleGraph:
-		return counted(8, 4)
+		return counted(pointerSize, 4)
 	case bitSharedBytecode:
-		return 32
+		return pointerSize + 6*4
 	case bitImage:
-		return 16
+		return pointerSize + 2*4
 	}
 	return 0
 }

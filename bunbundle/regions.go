@@ -19,8 +19,8 @@ func (b *Bundle) Regions(parsedAt int) []finders.Region {
 		if module.IsJavaScript() {
 			kinds[1] = finders.RegionSource
 		}
-		for field := range (b.RecordSize - 4) / 8 {
-			claim(kinds[field], readPointer(table[i*b.RecordSize+8*field:]))
+		for field := range (b.RecordSize - 4) / pointerSize {
+			claim(kinds[field], readPointer(table[i*b.RecordSize+pointerSize*field:]))
 		}
 	}
 	extra := b.records()
@@ -28,8 +28,8 @@ func (b *Bundle) Regions(parsedAt int) []finders.Region {
 	for _, p := range extra.bytecode {
 		claim(bytecode, p)
 	}
-	if image, err := b.image(); err == nil {
-		for _, part := range image.regions() {
+	if image, err := b.Image(); err == nil {
+		for _, part := range image.Regions() {
 			claim(part.Kind, pointer{extra.image.offset + part.Start, part.End - part.Start})
 		}
 	}

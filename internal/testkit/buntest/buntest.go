@@ -42,6 +42,8 @@ type Executable struct {
 	// Runtime is text to put among the native code, after Bun's banner.
 	Runtime string
 
+	// Root comes before the name of each module, in place of the root of Bun's virtual file system.
+	Root    string
 	Layout  Layout
 	Modules []Module
 	// Entry indexes Modules.

@@ -49,7 +49,7 @@ func (e Executable) Payload() []byte {
 	}
 	for _, module := range e.Modules {
 		contents, encoding := module.stored(layout)
-		record := store(nil, []byte(choose(e.Container == PE, "B:/~BUN/root/", "/$bunfs/root/")+module.Name))
+		record := store(nil, []byte(cmp.Or(e.Root, choose(e.Container == PE, "B:/~BUN/root/", "/$bunfs/root/"))+module.Name))
 		record = appendU32(store(record, contents), 0, 0)
 		if layout.Record >= 36 {
 			record = store(record, []byte(module.Bytecode))

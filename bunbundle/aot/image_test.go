@@ -1,4 +1,4 @@
-package bunbundle
+package aot
 
 import (
 	"errors"
@@ -14,13 +14,12 @@ import (
 	"ccassay/internal/testkit/buntest"
 )
 
-func tablesOf(t *testing.T, image buntest.Image) (*finders.Tables, error) {
-	t.Helper()
-	bundle, err := Parse(buntest.Executable{Modules: []buntest.Module{{Name: "cli"}}, Image: &image}.Payload(), false)
+func tablesOf(data []byte) (*finders.Tables, error) {
+	image, err := Parse(data)
 	if err != nil {
-		t.Fatal(err)
+		return nil, err
 	}
-	return bundle.Tables()
+	return image.Tables()
 }
 
 func TestReadsEveryListOfEveryFormat(t *testing.T) {
@@ -28,7 +27,7 @@ func TestReadsEveryListOfEveryFormat(t *testing.T) {
 		for _, shortHeads := range []bool{false, true} {
 			image := buntest.SampleImage()
 			image.Format, image.ShortHeads = format, shortHeads
-			tables, err := tablesOf(t, image)
+			tables, err := tablesOf(image.Bytes())
 			if err != nil {
 				t.Fatalf("format %d: %v", format, err)
 			}
@@ -57,7 +56,7 @@ func TestSpellsConstantArraysAsJavaScript(t *testing.T) {
 		buntest.Ints(),
 		buntest.Floats(math.Inf(1), math.Inf(-1), math.NaN()),
 	)
-	tables, err := tablesOf(t, image)
+	tables, err := tablesOf(image.Bytes())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +88,7 @@ func TestRefusesAnImageThatItMightMisread(t *testing.T) {
 		"its format is 7":   {Format: 7},
 		"self-check failed": {Literals: []string{"listed"}, Stray: "in no list"},
 	} {
-		if _, err := tablesOf(t, image); !errors.Is(err, ErrImage) || !strings.Contains(err.Error(), cause) {
+		if _, err := tablesOf(image.Bytes()); !errors.Is(err, ErrImage) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}
@@ -102,7 +101,7 @@ func TestNoCorruptFieldOfAnImagePanicsOrAllocates(t *testing.T) {
 			for _, value := range []uint32{0, 0xFFFFFF, 0xFFFFFFFF} {
 				image := slices.Clone(sound)
 				le.PutUint32(image[at:], value)
-				if tables, err := bundleOf(image).Tables(); err == nil {
+				if tables, err := tablesOf(image); err == nil {
 					_, _ = slices.Collect(tables.Distinct()), slices.Collect(tables.Arrays())
 				}
 			}

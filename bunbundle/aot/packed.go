@@ -1,27 +1,31 @@
-package bunbundle
+package aot
 
 import (
 	"bytes"
 	"encoding/binary"
-	"strings"
 
 	"ccassay/finders"
 )
 
-// A packed list is groups of front-coded strings. Each byte is Huffman-coded
-// with the book that the byte before it selects.
+// A packed list is groups of eight strings, read from the top bit of each byte down:
+//
+//	41 u32   an entry for each code book
+//	   u32   where the group offsets are, <<6
+//	   ...   the books
+//	   u32   for each group, its offset from the end of these offsets
+//	   ...   the groups
+//
+// A string is symbols up to a 0. Each but a group's first begins with a symbol
+// of bookOfKeep: how many bytes it shares with the string before it.
 const (
-	bookCount   = 41
-	bookOfEmpty = 28
-	bookOfOther = 39
-	bookOfKeep  = 40
-	groupSize   = 8
-	longestCode = 15
-	quickBits   = 8
+	groupSize = 8
+	// mostExpansion is how many times its own size a list may unpack to.
+	mostExpansion = 16
 )
 
-func (m *image) packedLists() ([]finders.StringList, error) {
-	coded, err := unpack(finders.ListCoded, m.section(sectionWords)[4*m.words:], m.coded)
+func (m *Image) packedLists() ([]finders.StringList, error) {
+	words := m.section(sectionWords)
+	coded, err := unpack(finders.ListCoded, words[min(4*m.count(wordNamesAt), len(words)):], m.count(codedAt))
 	if err != nil || !m.hasInlinedList() {
 		return []finders.StringList{coded}, err
 	}
@@ -31,81 +35,6 @@ func (m *image) packedLists() ([]finders.StringList, error) {
 	}
 	inlined, err := unpack(finders.ListInlined, list, count)
 	return []finders.StringList{coded, inlined}, err
-}
-
-// codeBook is a canonical Huffman code.
-type codeBook struct {
-	// quick maps the next bits to a code, or to 0 for a longer one.
-	quick           *[1 << quickBits]code
-	counts, symbols []byte
-}
-
-// code holds all that the next step needs, so that each symbol waits for one load only.
-type code uint32
-
-func newCode(length int, symbol byte) code {
-	return code(length) | code(symbol)<<8 | code(bookAfter(symbol))<<(16+quickBits)
-}
-
-func (c code) length() uint { return uint(c & 63) }
-func (c code) symbol() byte { return byte(c >> 8) }
-
-// nextBook is where the following symbol's book starts among the quick tables.
-func (c code) nextBook() uint { return uint(c >> 16) }
-
-func (b *codeBook) load(list []byte, entry uint32) bool {
-	shift := 64 - entry&63
-	if shift > 30 {
-		// No book is this large; an unused one can hold anything.
-		return true
-	}
-	at := int(entry>>6) + 2<<shift + 4
-	if at+longestCode > len(list) {
-		return false
-	}
-	b.counts, b.symbols = list[at:at+longestCode], list[at+longestCode:]
-	slot, symbol := 0, 0
-	for length := 1; length <= quickBits; length++ {
-		for range b.counts[length-1] {
-			slots := 1 << (quickBits - length)
-			if symbol >= len(b.symbols) || slot+slots > len(b.quick) {
-				return false
-			}
-			for c := newCode(length, b.symbols[symbol]); slots > 0; slots-- {
-				b.quick[slot] = c
-				slot++
-			}
-			symbol++
-		}
-	}
-	return true
-}
-
-// slow decodes a code of any length from the top of window, or gives 0.
-func (b *codeBook) slow(window uint64) code {
-	firstCode, firstSymbol := 0, 0
-	for i, count := range b.counts {
-		if n := int(window>>(63-i)) - firstCode; n >= 0 && n < int(count) && firstSymbol+n < len(b.symbols) {
-			return newCode(i+1, b.symbols[firstSymbol+n])
-		}
-		firstCode, firstSymbol = (firstCode+int(count))<<1, firstSymbol+int(count)
-	}
-	return 0
-}
-
-func bookAfter(last byte) int {
-	switch {
-	case last >= 'a' && last <= 'z':
-		return int(last - 'a')
-	case last >= 'A' && last <= 'Z':
-		return 26
-	case last >= '0' && last <= '9':
-		return 27
-	}
-	if i := strings.IndexByte(`.()_$ "'[]`, last); i >= 0 {
-		return 29 + i
-	}
-	return bookOfOther
 }
 
 type unpacker struct {
@@ -119,11 +48,11 @@ type unpacker struct {
 }
 
 func unpack(name string, list []byte, count int) (finders.StringList, error) {
-	u := &unpacker{list: finders.StringList{Name: name}, limit: 16*len(list) + 64<<10}
+	u := &unpacker{list: finders.StringList{Name: name}, limit: mostExpansion*len(list) + smallAllowance}
 	if count == 0 {
 		return u.list, nil
 	}
-	damaged := imageError("its " + name + " list is damaged")
+	damaged := imageError("its %s list is damaged", name)
 	if len(list) < 4*(bookCount+1) || count > len(list) {
 		return u.list, damaged
 	}
@@ -136,7 +65,7 @@ func unpack(name string, list []byte, count int) (finders.StringList, error) {
 	for last := range u.after {
 		u.after[last] = uint(bookAfter(byte(last))) << quickBits
 	}
-	offsetsAt, groups := int(le.Uint32(list[4*bookCount:])>>6), (count+groupSize-1)/groupSize
+	offsetsAt, groups := int(le.Uint32(list[4*bookCount:])>>entryOffsetShift), (count+groupSize-1)/groupSize
 	if offsetsAt+4*groups > len(list) {
 		return u.list, damaged
 	}
@@ -155,13 +84,16 @@ func unpack(name string, list []byte, count int) (finders.StringList, error) {
 
 // group appends the strings that start at bit.
 func (u *unpacker) group(bit uint, count int) (ok bool) {
-	for start, book := len(u.list.Pool), uint(bookOfEmpty<<quickBits); ; {
-		if bit, ok = u.appendRest(bit, book); !ok || len(u.list.Pool) > u.limit {
+	start, book := len(u.list.Pool), uint(bookOfEmpty<<quickBits)
+	for {
+		bit, ok = u.appendRest(bit, book)
+		if !ok || len(u.list.Pool) > u.limit {
 			return false
 		}
 		previous := u.list.Pool[start:]
 		u.list.Spans = append(u.list.Spans, finders.Span{Start: uint32(start), End: uint32(len(u.list.Pool))})
-		if count--; count == 0 {
+		count--
+		if count == 0 {
 			return true
 		}
 		keep := u.decode(bit, bookOfKeep<<quickBits)
@@ -200,13 +132,15 @@ func (u *unpacker) appendRest(bit, book uint) (uint, bool) {
 	for pool := u.list.Pool; u.holds(bit); {
 		window, c := u.window(bit), code(0)
 		for range quickCodesInWindow {
-			if c = u.quick[book+uint(window>>(64-quickBits))]; c.symbol() == 0 {
+			c = u.quick[book+uint(window>>(64-quickBits))]
+			if c.symbol() == 0 {
 				break
 			}
 			pool, bit, window, book = append(pool, c.symbol()), bit+c.length(), window<<c.length(), c.nextBook()
 		}
 		if c == 0 {
-			if c = u.decode(bit, book); c.symbol() != 0 {
+			c = u.decode(bit, book)
+			if c.symbol() != 0 {
 				pool, bit, book = append(pool, c.symbol()), bit+c.length(), c.nextBook()
 			}
 		}
