@@ -17,7 +17,10 @@ var layers = [][]string{
 	{"bunbundle"},
 	{"internal/npm"},
 	{"internal/search", "internal/suffix", "internal/js/jsindex"},
-	{"internal/transcript"},
+	{"internal/transcript/table", "internal/transcript/rows", "internal/transcript/locate"},
+	{"internal/transcript/chain"},
+	{"internal/transcript/readstate"},
+	{"internal/transcript", "internal/transcript/repair"},
 	{"internal/testkit/transcripttest"}, // the benchmark generates its transcripts with it
 	{"internal/probe/sandbox", "internal/probe/standin"},
 	{"internal/js/jsnav", "internal/js/jsprint", "internal/probe"},

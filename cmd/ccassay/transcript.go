@@ -7,7 +7,7 @@ import (
 
 	"ccassay/finders"
 	"ccassay/internal/layout"
-	"ccassay/internal/transcript"
+	"ccassay/internal/transcript/locate"
 	doc "ccassay/reports/document"
 )
 
@@ -27,7 +27,7 @@ CLAUDE_CONFIG_DIR or else ~/.claude. CONVERSATION is such a file, or its id.`,
 func (a *app) transcriptPathCommand() *cobra.Command {
 	type result struct {
 		Releases finders.List[finders.Identity] `json:"releases"`
-		transcript.Location
+		locate.Location
 	}
 	return proseFormats(&cobra.Command{
 		Use:   "path [DIR] [ID]",
@@ -43,15 +43,15 @@ whether or not it exists yet.`,
 			switch {
 			case len(arguments) == 2:
 				dir, id = arguments[0], arguments[1]
-			case len(arguments) == 1 && transcript.IsID(arguments[0]):
+			case len(arguments) == 1 && locate.IsID(arguments[0]):
 				id = arguments[0]
 			case len(arguments) == 1:
 				dir = arguments[0]
 			}
-			if len(arguments) == 2 && !transcript.IsName(id) {
+			if len(arguments) == 2 && !locate.IsName(id) {
 				return usageError{errors.New("ID must be a conversation's id, such as 11111111-2222-4333-8444-555555555555")}
 			}
-			location, err := transcript.NewHome(a.getenv).Locate(dir, id)
+			location, err := locate.NewHome(a.getenv).Locate(dir, id)
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 
 	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
+	"ccassay/internal/transcript/locate"
 	doc "ccassay/reports/document"
 )
 
@@ -39,10 +40,10 @@ into a bug report.`,
 
 // inspectTranscript inspects a file, a folder or an id.
 func (a *app) inspectTranscript(ctx context.Context, argument string, options transcript.Options) (*transcript.Inspection, error) {
-	home := transcript.NewHome(a.getenv)
+	home := locate.NewHome(a.getenv)
 	path, err := home.Resolve(argument)
 	if err != nil {
 		return nil, err
 	}
-	return home.Inspect(ctx, path, options)
+	return transcript.Inspect(ctx, home, path, options)
 }

@@ -10,12 +10,13 @@ import (
 	"ccassay/finders/release"
 	"ccassay/internal/js/jsnav"
 	"ccassay/internal/layout"
-	"ccassay/internal/transcript"
+	"ccassay/internal/transcript/locate"
+	"ccassay/internal/transcript/repair"
 	doc "ccassay/reports/document"
 )
 
 func (a *app) transcriptRepairCommand() *cobra.Command {
-	var options transcript.RepairOptions
+	var options repair.Options
 	var resumer string
 	command := proseFormats(&cobra.Command{
 		Use:   "repair CONVERSATION",
@@ -31,7 +32,7 @@ atomically and a backup is kept; it is safe to run before every resume.`,
   ccassay transcript repair --write 11111111-2222-4333-8444-555555555555`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			home := transcript.NewHome(a.getenv)
+			home := locate.NewHome(a.getenv)
 			path, err := home.Resolve(arguments[0])
 			if err != nil {
 				return err
@@ -43,7 +44,8 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 					return err
 				}
 			}
-			result, err := home.Repair(command.Context(), path, options)
+			options.Home = home.Folder()
+			result, err := repair.Repair(command.Context(), path, options)
 			if err != nil {
 				return err
 			}
@@ -78,11 +80,11 @@ func (a *app) transcriptRestoreCommand() *cobra.Command {
 		Example: `  ccassay transcript restore 11111111-2222-4333-8444-555555555555`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			path, err := transcript.NewHome(a.getenv).Resolve(arguments[0])
+			path, err := locate.NewHome(a.getenv).Resolve(arguments[0])
 			if err != nil {
 				return err
 			}
-			result, err := transcript.Restore(command.Context(), path)
+			result, err := repair.Restore(command.Context(), path)
 			if err != nil {
 				return err
 			}

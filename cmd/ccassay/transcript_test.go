@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ccassay/internal/testkit/transcripttest"
-	"ccassay/internal/transcript"
+	"ccassay/internal/transcript/locate"
 )
 
 func writeTranscriptFile(t *testing.T, path, text string) {
@@ -96,7 +96,7 @@ func TestInspectionNamesNoUserAndQuotesNoText(t *testing.T) {
 	b.Model, b.Version = "arn:aws:bedrock:x:123456789012:profile/claude-test", "a private version"
 	b.Usage = `"usage":{"cache_creation_input_tokens":5000},"diagnostics":{"cache_miss_reason":"a private reason"}`
 	b.Use(b.Read("zorblax-notes.txt"), b.Edit("zorblax-notes.txt", "private", "more private")).Prompt("private cch=00000").Answer()
-	project := filepath.Join(home, ".claude", "projects", transcript.ProjectName(b.Folder))
+	project := filepath.Join(home, ".claude", "projects", locate.ProjectName(b.Folder))
 	writeTranscriptFile(t, filepath.Join(project, transcripttest.ID+".jsonl"), b.String()+`{"private`)
 	writeTranscriptFile(t, filepath.Join(project, "zorblax.jsonl"), "private")
 	writeTranscriptFile(t, filepath.Join(project+"-empty", "other.txt"), "")

@@ -13,6 +13,7 @@ import (
 
 	"ccassay/finders"
 	"ccassay/internal/transcript"
+	"ccassay/internal/transcript/readstate"
 	doc "ccassay/reports/document"
 )
 
@@ -135,12 +136,12 @@ func rebuildCause(cause, basis string) doc.Span {
 }
 
 func (l InspectionLayout) reinjected(in *transcript.Inspection) doc.Document {
-	all := gatherFindings(in, func(c *transcript.Conversation) []transcript.Reinjection { return c.Reinjected })
+	all := gatherFindings(in, func(c *transcript.Conversation) []readstate.Reinjection { return c.Reinjected })
 	if len(all) == 0 {
 		return l.section("No file would be re-injected on resume")
 	}
 	return slices.Concat(l.section(doc.Plural(len(all), "file")+" would be re-injected on resume"),
-		findingsTable(l, in, all, len(all), []string{"File", "Why"}, func(r *transcript.Reinjection) []doc.Span {
+		findingsTable(l, in, all, len(all), []string{"File", "Why"}, func(r *readstate.Reinjection) []doc.Span {
 			return []doc.Span{doc.Quote(r.File), reinjectionReason(*r)}
 		}),
 		doc.Document{doc.Paragraph{
@@ -149,18 +150,18 @@ func (l InspectionLayout) reinjected(in *transcript.Inspection) doc.Document {
 		}})
 }
 
-func reinjectionReason(r transcript.Reinjection) doc.Span {
+func reinjectionReason(r readstate.Reinjection) doc.Span {
 	edits := "false: " + doc.Plural(r.Edits, "own edit") + " since its " + r.Tool
 	switch r.Cause {
-	case transcript.OwnEdits:
+	case readstate.OwnEdits:
 		return doc.Span{Text: edits, Style: doc.Bad}
-	case transcript.AlreadyTold:
+	case readstate.AlreadyTold:
 		return doc.Span{Text: edits + ", and a change reported before", Style: doc.Bad}
-	case transcript.Unconfirmed:
+	case readstate.Unconfirmed:
 		return doc.Span{Text: "probably " + edits + " (the file cannot be read here)", Style: doc.Unsure}
-	case transcript.Whitespace:
+	case readstate.Whitespace:
 		return doc.Span{Text: "false: only white space differs from its " + r.Tool, Style: doc.Bad}
-	case transcript.FailedCall:
+	case readstate.FailedCall:
 		return doc.Span{Text: "false: compared with a " + r.Tool + " that failed", Style: doc.Bad}
 	}
 	return doc.Say("real: changed by something else since its " + r.Tool)

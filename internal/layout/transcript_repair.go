@@ -4,39 +4,40 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/internal/transcript"
+	"ccassay/internal/transcript/locate"
+	"ccassay/internal/transcript/repair"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 // TranscriptPath lays out a location as one line, for use in a shell.
-func TranscriptPath(location transcript.Location) doc.Document {
+func TranscriptPath(location locate.Location) doc.Document {
 	return doc.Document{doc.Paragraph{doc.Quote(location.Path)}}
 }
 
 // TranscriptRepair lays out a repair or its preview.
-func TranscriptRepair(repair *transcript.Repair) doc.Document {
-	if repair.Verdict == finders.Clear {
-		return doc.Document{doc.Paragraph{doc.Say("Nothing to repair: " + finders.CheckReadStateRebuild + " is "), reports.Verdict(repair.Verdict), doc.Say(" for that release.")}}
+func TranscriptRepair(result *repair.Result) doc.Document {
+	if result.Verdict == finders.Clear {
+		return doc.Document{doc.Paragraph{doc.Say("Nothing to repair: " + finders.CheckReadStateRebuild + " is "), reports.Verdict(result.Verdict), doc.Say(" for that release.")}}
 	}
 	var document doc.Document
-	if len(repair.Files) > 0 {
+	if len(result.Files) > 0 {
 		table := doc.Table{Header: []string{"File", "Why it is re-injected", "Repair"}}
-		for _, file := range repair.Files {
+		for _, file := range result.Files {
 			table.Rows = append(table.Rows, []doc.Span{doc.Quote(file.File), reinjectionReason(file.Reinjection), remedy(file)})
 		}
 		document = append(document, table)
 	}
-	switch timestamps := doc.Plural(repair.Records, "timestamp"); {
-	case repair.Written:
-		return append(document, doc.Paragraph{doc.Say("Changed " + timestamps + ". Backup: "), doc.Quote(repair.Backup)})
-	case repair.Records > 0:
+	switch timestamps := doc.Plural(result.Records, "timestamp"); {
+	case result.Written:
+		return append(document, doc.Paragraph{doc.Say("Changed " + timestamps + ". Backup: "), doc.Quote(result.Backup)})
+	case result.Records > 0:
 		return append(document, doc.Paragraph{doc.Say("Would change " + timestamps + ". Add "), doc.Quote("--write"), doc.Say(" to do it.")})
 	}
 	return append(document, doc.Paragraph{doc.Say("Nothing to repair.")})
 }
 
-func remedy(file transcript.RepairedFile) doc.Span {
+func remedy(file repair.File) doc.Span {
 	var steps []string
 	if file.Nulled > 0 {
 		steps = append(steps, "null in "+doc.Plural(file.Nulled, "record"))
@@ -47,9 +48,9 @@ func remedy(file transcript.RepairedFile) doc.Span {
 	switch file.Left {
 	case "":
 		return doc.Span{Text: strings.Join(steps, ", "), Style: doc.Good}
-	case transcript.LeftRealChange:
+	case repair.LeftRealChange:
 		steps = append(steps, "left: the model should hear of it")
-	case transcript.LeftLastRecord:
+	case repair.LeftLastRecord:
 		steps = append(steps, "left until the next turn: its record ends the conversation")
 	default:
 		steps = append(steps, "left: no safe time exists yet for its parallel result")
@@ -58,7 +59,7 @@ func remedy(file transcript.RepairedFile) doc.Span {
 }
 
 // TranscriptRestore lays out a restore.
-func TranscriptRestore(restoration *transcript.Restoration) doc.Document {
+func TranscriptRestore(restoration *repair.Restoration) doc.Document {
 	if restoration.Records == 0 {
 		return doc.Document{doc.Paragraph{doc.Say("Nothing to restore.")}}
 	}

@@ -34,24 +34,24 @@ type CacheRebuild struct {
 
 // rebuild reports whether a response rewrote the cache. hourly is whether the
 // prefix that it could have read was cached for an hour.
-func (l *ledger) rebuild(r *response, hourly bool) (CacheRebuild, bool) {
-	reason := l.reasons.text(r.missReason)
+func (l *responseLog) rebuild(r *response, hourly bool) (CacheRebuild, bool) {
+	reason := l.reasons.Text(r.missReason)
 	recorded := reason != "" && reason != "unavailable"
-	lost := int64(r.written)
+	lost := int64(r.CacheWrite)
 	if r.previous != 0 {
-		previous := l.responses.at(r.previous)
-		cached := int64(previous.read) + int64(previous.written)
-		if lost = cached - int64(r.read); !recorded && lost < min(leastLoss, cached/2) {
+		previous := l.responses.At(r.previous)
+		cached := int64(previous.CacheRead) + int64(previous.CacheWrite)
+		if lost = cached - int64(r.CacheRead); !recorded && lost < min(leastLoss, cached/2) {
 			return CacheRebuild{}, false
 		}
 	} else if !recorded {
 		return CacheRebuild{}, false
 	}
-	tokens := min(lost, int64(r.written))
+	tokens := min(lost, int64(r.CacheWrite))
 	if tokens <= 0 {
 		return CacheRebuild{}, false
 	}
-	price := fiveMinutesPrice + (oneHourPrice-fiveMinutesPrice)*float64(r.writtenForAnHour)/float64(r.written)
+	price := fiveMinutesPrice + (oneHourPrice-fiveMinutesPrice)*float64(r.CacheWrite1h)/float64(r.CacheWrite)
 	found := CacheRebuild{
 		Line: int(r.line), Tokens: tokens,
 		Price: hundredths(price), Cost: hundredths(float64(tokens) * price), Extra: hundredths(float64(tokens) * (price - readPrice)),
@@ -61,7 +61,7 @@ func (l *ledger) rebuild(r *response, hourly bool) (CacheRebuild, bool) {
 		found.Time = time.UnixMilli(r.time).UTC()
 	}
 	if !recorded {
-		found.Cause, found.Basis = inferCause(l.responses.at(r.previous), r, hourly), "inferred"
+		found.Cause, found.Basis = inferCause(l.responses.At(r.previous), r, hourly), "inferred"
 	}
 	return found, true
 }

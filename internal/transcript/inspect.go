@@ -1,18 +1,23 @@
+// Package transcript inspects the files in which Claude Code keeps its
+// conversations. The packages below it locate, read and repair them.
 package transcript
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"hash/maphash"
-	"io/fs"
+	"io"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
-)
 
-const extension = ".jsonl"
+	"github.com/tidwall/gjson"
+
+	"ccassay/internal/transcript/chain"
+	"ccassay/internal/transcript/locate"
+	"ccassay/internal/transcript/readstate"
+	"ccassay/internal/transcript/rows"
+	"ccassay/internal/transcript/table"
+)
 
 // Options are the choices of Inspect.
 type Options struct {
@@ -25,11 +30,11 @@ type Options struct {
 }
 
 // Inspect reads a transcript, or every transcript under a folder.
-func (h Home) Inspect(ctx context.Context, path string, options Options) (*Inspection, error) {
-	in := &inspector{home: h, options: options, tree: tree{ledger: new(ledger)}, rowsOf: map[uint16]int{}}
+func Inspect(ctx context.Context, home locate.Home, path string, options Options) (*Inspection, error) {
+	in := &inspector{home: home, options: options, rowsOf: map[table.Name]int{}}
 	err := in.read(ctx, path)
 	if err != nil && !options.Paths {
-		err = h.withoutPaths(err)
+		err = home.WithoutPaths(err)
 	}
 	if err != nil {
 		return nil, err
@@ -38,16 +43,21 @@ func (h Home) Inspect(ctx context.Context, path string, options Options) (*Inspe
 	return &in.result, nil
 }
 
-// inspector is the sink that gathers an Inspection.
+// inspector gathers an Inspection from the rows.
 type inspector struct {
-	home    Home
+	home    locate.Home
 	options Options
-	paths   []string
 	single  bool
-	tree    tree
-	current Conversation
-	rowsOf  map[uint16]int
-	result  Inspection
+
+	// These are of the file that is being read.
+	tree       chain.Tree
+	ancestries ancestries
+	current    Conversation
+
+	log      responseLog
+	rowsOf   map[table.Name]int
+	mostRows int
+	result   Inspection
 }
 
 func (in *inspector) read(ctx context.Context, path string) error {
@@ -55,96 +65,95 @@ func (in *inspector) read(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	var sources []source
-	add := func(path string, size int64) {
-		in.paths = append(in.paths, path)
-		sources = append(sources, source{size: size, open: sync.OnceValues(func() (*os.File, error) { return os.Open(path) })})
-	}
+	var files []locate.File
 	switch {
 	case info.IsDir():
-		err = eachTranscript(path, add)
+		files, err = locate.Transcripts(path)
 	case info.Mode().IsRegular():
-		in.single = true
-		add(path, info.Size())
+		files, in.single = []locate.File{{Path: path, Size: info.Size()}}, true
 	default:
-		err = fileError(path, errNotRegular)
+		err = rows.FileError(path, errors.New("not a regular file"))
 	}
 	if err != nil {
 		return err
 	}
-	if len(sources) == 0 {
-		return fileError(path, errors.New("the folder holds no "+extension+" file"))
+	if len(files) == 0 {
+		return rows.FileError(path, errors.New("the folder holds no "+locate.Extension+" file"))
 	}
-	in.tree.restart(0)
-	return scan(ctx, maphash.MakeSeed(), sources, in)
+	var sources []rows.Source
+	for _, file := range files {
+		sources = append(sources, rows.Source{Size: file.Size, Open: sync.OnceValues(func() (*os.File, error) { return os.Open(file.Path) })})
+	}
+	return rows.Scan(ctx, sources, in)
 }
 
-func eachTranscript(folder string, visit func(path string, size int64)) error {
-	// The separator makes the walk enter a folder that is itself a link.
-	return filepath.WalkDir(folder+string(filepath.Separator), func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.EqualFold(filepath.Ext(path), extension) {
-			return err
+func (in *inspector) Row(r *rows.Row) {
+	inherited := in.ancestries.latest
+	if r.Kind.InTree() && r.UUID != 0 {
+		inherited = in.ancestries.above(r, &in.tree)
+	}
+	in.ancestries.exited = in.ancestries.exited || r.Kind == rows.LastPrompt
+	if r.Kind == rows.Assistant || r.HasUsage {
+		entry := in.log.enter(r, int32(len(in.result.Conversations)), inherited)
+		if r.Kind != rows.Auxiliary && in.log.responses.At(entry).billed {
+			inherited = ancestry{response: entry}
 		}
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			visit(path, info.Size())
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil // a dangling link
-		}
-		return err
-	})
-}
-
-var (
-	errNotRegular    = errors.New("not a regular file")
-	errNotTranscript = errors.New("not a transcript: no line is a JSON object")
-)
-
-func fileError(path string, cause error) error {
-	return &fs.PathError{Op: "read", Path: path, Err: cause}
-}
-
-func (in *inspector) add(r *row) {
-	if !in.tree.add(r) {
+	}
+	at := in.tree.Add(r)
+	in.ancestries.set(at, inherited)
+	if at != 0 && in.tree.Nodes.At(at).Copies > 0 {
 		return
 	}
-	if version := in.tree.ledger.versions.number(r.version); version != 0 {
+	version := in.log.versions.Number(r.Version)
+	if version != 0 {
 		in.rowsOf[version]++
 	}
-	if found := &in.current.Placeholders; r.placeholders > 0 {
-		found.Count, found.FirstLine = found.Count+r.placeholders, cmp.Or(found.FirstLine, int(r.line))
+	if r.Placeholders > 0 {
+		found := &in.current.Placeholders
+		found.Count, found.FirstLine = found.Count+r.Placeholders, cmp.Or(found.FirstLine, int(r.Line))
 	}
 }
 
-func (in *inspector) finish(source int, file *os.File, lines lineCounts) (err error) {
+func (in *inspector) EndOfFile(_ int, file *os.File, lines rows.LineCounts) error {
 	defer file.Close()
-	if in.single && lines.rows == 0 && lines.unreadable > 0 {
-		return fileError(in.paths[source], errNotTranscript)
-	}
-	c := in.current
-	c.Rows, c.BrokenLinks = int(lines.rows), in.tree.close()
-	c.Unreadable = Occurrences{Count: int(lines.unreadable), FirstLine: int(lines.firstUnreadable)}
-	state := newReadState(&in.tree, file, in.home.folder)
-	name := func(path string) string { return path }
-	if !in.options.Paths {
-		name = func(path string) string { return in.home.anonymous(path, state.folder) }
-	}
-	c.Name = name(in.paths[source])
-	if c.Reinjected, err = state.reinjections(name); err != nil {
+	err := lines.RequireRows(file.Name())
+	if in.single && err != nil {
 		return err
 	}
-	if in.single && in.options.FirstPrompt && in.tree.promptOffset >= 0 {
-		content, err := state.field(in.tree.promptOffset, "message.content")
-		if err != nil {
-			return err
-		}
-		if content.IsArray() {
-			content = content.Get(`#(type=="text").text`)
-		}
-		in.result.FirstPrompt = &content.Str
+	c := in.current
+	c.Name, c.Rows, c.BrokenLinks = in.name(file.Name()), int(lines.Rows), in.tree.Close()
+	c.Unreadable = Occurrences{Count: int(lines.Unreadable), FirstLine: int(lines.FirstUnreadable)}
+	c.Reinjected, err = readstate.New(&in.tree, file, in.home.Folder()).Reinjections()
+	if err != nil {
+		return err
+	}
+	for i := range c.Reinjected {
+		c.Reinjected[i].File = in.name(c.Reinjected[i].File)
+	}
+	if in.single && in.options.FirstPrompt && in.tree.HasPrompt {
+		in.result.FirstPrompt, err = promptAt(file, in.tree.PromptOffset)
 	}
 	in.result.Conversations, in.current = append(in.result.Conversations, c), Conversation{}
-	in.tree.restart(int32(source + 1))
-	return nil
+	in.mostRows = max(in.mostRows, c.Rows)
+	in.tree.Clear()
+	in.ancestries = ancestries{byNode: in.ancestries.byNode}
+	in.ancestries.byNode.Clear()
+	return err
+}
+
+// name returns a path as the result may show it.
+func (in *inspector) name(path string) string {
+	if in.options.Paths {
+		return path
+	}
+	return in.home.Anonymous(path, rows.Unescape(in.tree.CWD))
+}
+
+func promptAt(file io.ReaderAt, offset int64) (*string, error) {
+	line, err := new(rows.LineReader).Read(file, offset)
+	content := gjson.GetBytes(line, "message.content")
+	if content.IsArray() {
+		content = content.Get(`#(type=="text").text`)
+	}
+	return &content.Str, err
 }

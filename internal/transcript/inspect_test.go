@@ -9,7 +9,15 @@ import (
 	"time"
 
 	"ccassay/internal/testkit/transcripttest"
+	"ccassay/internal/testkit/transcripttest/expect"
+	"ccassay/internal/transcript/chain"
+	"ccassay/internal/transcript/locate"
+	"ccassay/internal/transcript/repair"
 )
+
+func inspect(t *testing.T, path string) *Inspection {
+	return expect.Must(Inspect(t.Context(), locate.Home{}, path, Options{FirstPrompt: true}))
+}
 
 func cached(read, written int) string {
 	return fmt.Sprintf(`"usage":{"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d}`, read, written)
@@ -58,7 +66,7 @@ func TestCacheRebuildCauses(t *testing.T) {
 			for _, r := range inspect(t, b.Prompt("more").Answer().Save()).Conversations[0].Rebuilds {
 				fmt.Fprintf(&got, "%s %s %d %g %g %g", r.Cause, r.Basis, r.Tokens, r.Price, r.Cost, r.Extra)
 			}
-			expectEqual(t, got.String(), c.want)
+			expect.Equal(t, got.String(), c.want)
 		})
 	}
 }
@@ -89,9 +97,9 @@ func TestResponsesAreCountedOnce(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			folder := t.TempDir()
 			for i, text := range c.files {
-				check(os.WriteFile(filepath.Join(folder, fmt.Sprint(i, extension)), []byte(text), 0o600))
+				expect.NoError(os.WriteFile(filepath.Join(folder, fmt.Sprint(i, locate.Extension)), []byte(text), 0o600))
 			}
-			expectEqual(t, inspect(t, folder).Tokens, c.want)
+			expect.Equal(t, inspect(t, folder).Tokens, c.want)
 		})
 	}
 }
@@ -99,12 +107,12 @@ func TestResponsesAreCountedOnce(t *testing.T) {
 func TestGeneratedProjects(t *testing.T) {
 	for _, files := range []int{1, 9} {
 		folder := t.TempDir()
-		want := must(transcripttest.WriteProjects(folder, uint64(files), 8<<20, files))
+		want := expect.Must(transcripttest.WriteProjects(folder, uint64(files), 8<<20, files))
 		got := inspect(t, folder)
-		expectEqual(t, got.Tokens, Tokens{want.Input, want.Output, want.CacheCreation, want.CacheRead})
-		expectEqual(t, []int{got.Responses, got.Versions[0].Rebuilds, len(got.Conversations)}, []int{want.Responses, want.Rebuilds, files})
+		expect.Equal(t, got.Tokens, Tokens{want.Input, want.Output, want.CacheCreation, want.CacheRead})
+		expect.Equal(t, []int{got.Responses, got.Versions[0].Rebuilds, len(got.Conversations)}, []int{want.Responses, want.Rebuilds, files})
 		for _, c := range got.Conversations {
-			expectEqual(t, len(c.BrokenLinks)+c.Unreadable.Count, 0)
+			expect.Equal(t, len(c.BrokenLinks)+c.Unreadable.Count, 0)
 		}
 	}
 }
@@ -117,20 +125,20 @@ func TestDamageIsFound(t *testing.T) {
 	b.Compact("")
 	b.Lines = append(b.Lines, "", "not JSON", b.Lines[1], `{"type":"user","message":"cut`)
 	c := inspect(t, b.Save()).Conversations[0]
-	expectEqual(t, c.BrokenLinks, []BrokenLink{{3, "parentUuid"}, {5, "logicalParentUuid"}})
-	expectEqual(t, c.Placeholders, Occurrences{Count: 2, FirstLine: 2})
-	expectEqual(t, c.Unreadable, Occurrences{Count: 2, FirstLine: 8})
+	expect.Equal(t, c.BrokenLinks, []chain.BrokenLink{{Line: 3, Field: "parentUuid"}, {Line: 5, Field: "logicalParentUuid"}})
+	expect.Equal(t, c.Placeholders, Occurrences{Count: 2, FirstLine: 2})
+	expect.Equal(t, c.Unreadable, Occurrences{Count: 2, FirstLine: 8})
 }
 
 func TestOddTimesAndCountsAreReadOrReported(t *testing.T) {
 	text := transcripttest.Edited(t).String()
 	want := inspect(t, transcripttest.Save(t, text))
 	for _, change := range [][2]string{{`.000Z"`, `+0000"`}, {"-01T09", "-01 09"}, {`_tokens":2`, `_tokens":"2"`}, {`_tokens":2`, `_tokens":2.0e0`}} {
-		expectEqual(t, inspect(t, transcripttest.Save(t, strings.ReplaceAll(text, change[0], change[1]))), want)
+		expect.Equal(t, inspect(t, transcripttest.Save(t, strings.ReplaceAll(text, change[0], change[1]))), want)
 	}
 	for _, change := range [][2]string{{`09:00:02.000Z"`, `soon"`}, {`_tokens":2`, `_tokens":-2`}, {`_tokens":2`, `_tokens":NaN`}} {
 		got := inspect(t, transcripttest.Save(t, strings.Replace(text, change[0], change[1], 1)))
-		expectEqual(t, got.Conversations[0].Unreadable, Occurrences{Count: 1, FirstLine: 2})
+		expect.Equal(t, got.Conversations[0].Unreadable, Occurrences{Count: 1, FirstLine: 2})
 	}
 }
 
@@ -142,34 +150,34 @@ func TestOnlyTheCostliestOfVeryManyRebuildsAreListed(t *testing.T) {
 	}
 	got := inspect(t, b.Save())
 	listed := got.Conversations[0].Rebuilds
-	expectEqual(t, []int{got.Causes[0].Rebuilds, got.UnlistedRebuilds, len(listed), int(listed[0].Tokens)}, []int{listedRebuilds + 3, 3, listedRebuilds, 2003})
-	expectEqual(t, must(Home{}.Inspect(t.Context(), b.Save(), Options{All: true})).UnlistedRebuilds, 0)
+	expect.Equal(t, []int{got.Causes[0].Rebuilds, got.UnlistedRebuilds, len(listed), int(listed[0].Tokens)}, []int{listedRebuilds + 3, 3, listedRebuilds, 2003})
+	expect.Equal(t, expect.Must(Inspect(t.Context(), locate.Home{}, b.Save(), Options{All: true})).UnlistedRebuilds, 0)
 }
 
 func TestFirstPrompt(t *testing.T) {
 	b := transcripttest.NewBuilder(t)
-	expectEqual(t, *inspect(t, b.Answer().Prompt("second").Save()).FirstPrompt, "a private prompt")
-	expectEqual(t, *inspect(t, b.Compact("").Save()).FirstPrompt, "a summary")
+	expect.Equal(t, *inspect(t, b.Answer().Prompt("second").Save()).FirstPrompt, "a private prompt")
+	expect.Equal(t, *inspect(t, b.Compact("").Save()).FirstPrompt, "a summary")
 	blocks := `{"type":"user","uuid":"1","isMeta":true,"message":{"content":"meta"}}
 {"type":"user","uuid":"2","message":{"content":[{"type":"image"},{"type":"text","text":" \ud83d\ude00"}]}}`
-	expectEqual(t, *inspect(t, transcripttest.Save(t, blocks)).FirstPrompt, " 😀")
-	expectEqual(t, inspect(t, transcripttest.Save(t, "")).FirstPrompt, nil)
+	expect.Equal(t, *inspect(t, transcripttest.Save(t, blocks)).FirstPrompt, " 😀")
+	expect.Equal(t, inspect(t, transcripttest.Save(t, "")).FirstPrompt, nil)
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{"plain text\n": "not a transcript", "[1]\n": "not a transcript", "\xFF\xFE{\x00}\x00": "UTF-16", "{}\r{}\r": "CR alone"} {
 		path := transcripttest.Save(t, text)
-		_, err := Home{}.Inspect(t.Context(), path, Options{})
-		expectError(t, err, want)
-		_, err = Home{}.Repair(t.Context(), path, RepairOptions{Write: true})
-		expectError(t, err, want)
+		_, err := Inspect(t.Context(), locate.Home{}, path, Options{})
+		expect.Error(t, err, want)
+		_, err = repair.Repair(t.Context(), path, repair.Options{Write: true})
+		expect.Error(t, err, want)
 	}
 }
 
 func BenchmarkInspect(b *testing.B) {
 	folder := b.TempDir()
-	b.SetBytes(must(transcripttest.WriteProjects(folder, 1, 100e6, 60)).Bytes)
+	b.SetBytes(expect.Must(transcripttest.WriteProjects(folder, 1, 100e6, 60)).Bytes)
 	for b.Loop() {
-		must(Home{}.Inspect(b.Context(), folder, Options{}))
+		expect.Must(Inspect(b.Context(), locate.Home{}, folder, Options{}))
 	}
 }

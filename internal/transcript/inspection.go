@@ -1,6 +1,11 @@
 package transcript
 
-import "ccassay/finders"
+import (
+	"ccassay/finders"
+	"ccassay/internal/transcript/chain"
+	"ccassay/internal/transcript/readstate"
+	"ccassay/internal/transcript/rows"
+)
 
 // Inspection is what one conversation, or a folder of them, shows.
 type Inspection struct {
@@ -27,11 +32,11 @@ type Tokens struct {
 	CacheRead     int64 `json:"cache_read"`
 }
 
-func (t *Tokens) add(u usage) {
-	t.Input += int64(u.input)
-	t.Output += int64(u.output)
-	t.CacheCreation += int64(u.written)
-	t.CacheRead += int64(u.read)
+func (t *Tokens) add(u rows.Usage) {
+	t.Input += int64(u.Input)
+	t.Output += int64(u.Output)
+	t.CacheCreation += int64(u.CacheWrite)
+	t.CacheRead += int64(u.CacheRead)
 }
 
 // VersionSeen is what one release of Claude Code did.
@@ -64,26 +69,20 @@ func (t *RebuildTotal) add(rebuild CacheRebuild) {
 
 // Conversation is one file. A response that several files hold belongs to the first by path.
 type Conversation struct {
-	Name       string                     `json:"name"`
-	Rows       int                        `json:"rows"`
-	Responses  int                        `json:"responses"`
-	Tokens     Tokens                     `json:"tokens"`
-	Reinjected finders.List[Reinjection]  `json:"reinjected"`
-	Rebuilds   finders.List[CacheRebuild] `json:"cache_rebuilds"`
+	Name       string                              `json:"name"`
+	Rows       int                                 `json:"rows"`
+	Responses  int                                 `json:"responses"`
+	Tokens     Tokens                              `json:"tokens"`
+	Reinjected finders.List[readstate.Reinjection] `json:"reinjected"`
+	Rebuilds   finders.List[CacheRebuild]          `json:"cache_rebuilds"`
 	// Placeholders counts cch=00000 in the text of messages.
-	Placeholders Occurrences              `json:"cch_placeholders"`
-	BrokenLinks  finders.List[BrokenLink] `json:"broken_links"`
-	Unreadable   Occurrences              `json:"unreadable_lines"`
+	Placeholders Occurrences                    `json:"cch_placeholders"`
+	BrokenLinks  finders.List[chain.BrokenLink] `json:"broken_links"`
+	Unreadable   Occurrences                    `json:"unreadable_lines"`
 }
 
 // Occurrences counts something, and gives the line of the first.
 type Occurrences struct {
 	Count     int `json:"count"`
 	FirstLine int `json:"first_line,omitzero"`
-}
-
-// BrokenLink is a row whose parent is not in the file.
-type BrokenLink struct {
-	Line  int    `json:"line"`
-	Field string `json:"field"`
 }

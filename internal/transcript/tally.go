@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+
+	"ccassay/internal/transcript/chain"
+	"ccassay/internal/transcript/table"
 )
 
 // listedRebuilds bounds the memory and the output of an inspection. The totals always count every rebuild.
@@ -11,30 +14,30 @@ const listedRebuilds = 10_000
 
 const largeTree = 250_000
 
-// tally sums the ledger, now that every response has its fullest counts.
+// tally sums the responseLog, now that every response has its fullest counts.
 func (in *inspector) tally() {
-	l, result := in.tree.ledger, &in.result
-	large := len(in.tree.nodes.pages)*pageSize > largeTree
-	if in.tree = (tree{}); large {
+	l, result := &in.log, &in.result
+	in.tree, in.ancestries = chain.Tree{}, ancestries{}
+	if in.mostRows > largeTree {
 		runtime.GC() // the result can then use the tree's memory
 	}
-	versions := make([]VersionSeen, len(l.versions.texts)+1)
+	versions := make([]VersionSeen, l.versions.Len()+1)
 	for number := range versions {
-		versions[number] = VersionSeen{Version: versionLabel(l.versions.text(uint16(number))), Rows: in.rowsOf[uint16(number)]}
+		versions[number] = VersionSeen{Version: versionLabel(l.versions.Text(table.Name(number))), Rows: in.rowsOf[table.Name(number)]}
 	}
-	hourly := make([]bool, l.responses.last+1)
+	hourly := make([]bool, l.responses.Last()+1)
 	causes := map[[2]string]int{}
 	var found []costed
-	for at, r := range l.responses.all() {
+	for at, r := range l.responses.All() {
 		if !r.billed {
 			continue
 		}
-		hourly[at] = r.writtenForAnHour > 0 || r.written == 0 && hourly[r.previous]
+		hourly[at] = r.CacheWrite1h > 0 || r.CacheWrite == 0 && hourly[r.previous]
 		c := &result.Conversations[r.conversation]
 		c.Responses++
-		c.Tokens.add(r.usage)
+		c.Tokens.add(r.Usage)
 		result.Responses++
-		result.Tokens.add(r.usage)
+		result.Tokens.add(r.Usage)
 		versions[r.version].Responses++
 		rebuild, ok := l.rebuild(r, hourly[r.previous])
 		if !ok {
@@ -53,9 +56,9 @@ func (in *inspector) tally() {
 		result.UnlistedRebuilds, found = len(found)-listedRebuilds, costliest(found)
 	}
 	for _, item := range found {
-		r := l.responses.at(item.response)
+		r := l.responses.At(item.response)
 		rebuild, _ := l.rebuild(r, hourly[r.previous])
-		rebuild.Version, rebuild.Model = versions[r.version].Version, modelLabel(l.models.text(r.model))
+		rebuild.Version, rebuild.Model = versions[r.version].Version, modelLabel(l.models.Text(r.model))
 		c := &result.Conversations[r.conversation]
 		c.Rebuilds = append(c.Rebuilds, rebuild)
 	}
@@ -66,7 +69,7 @@ func (in *inspector) tally() {
 }
 
 type costed struct {
-	response ref
+	response table.Ref
 	cost     float32
 }
 

@@ -1,0 +1,74 @@
+package rows
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"ccassay/internal/testkit/transcripttest"
+	"ccassay/internal/testkit/transcripttest/expect"
+)
+
+// places notes where each row was found.
+type places []string
+
+func (s *places) Row(r *Row) {
+	*s = append(*s, fmt.Sprint(r.Line, r.Offset, len(r.CWD)))
+}
+
+func (s *places) EndOfFile(_ int, file *os.File, _ LineCounts) error { return file.Close() }
+
+func TestEveryLineIsReadOnceWhereverChunksEnd(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	const frame = len(`{"type":"user","cwd":""}` + "\n")
+	for range 30 {
+		var text strings.Builder
+		var want []string
+		for line := 1; line <= 12; line++ {
+			toBoundary := chunkSize - text.Len()%chunkSize
+			length := []int{100, toBoundary, toBoundary + overhang, 2*chunkSize + toBoundary}[random.IntN(4)] + random.IntN(5) - 2
+			length = max(length-frame, 0)
+			want = append(want, fmt.Sprint(line, text.Len(), length))
+			text.WriteString(`{"type":"user","cwd":"` + strings.Repeat("x", length) + "\"}\n")
+		}
+		size := text.Len() - random.IntN(2)
+		file := expect.Must(os.Open(transcripttest.Save(t, text.String()[:size])))
+		var got places
+		expect.NoError(Scan(t.Context(), []Source{{int64(size), func() (*os.File, error) { return file, nil }}}, &got))
+		expect.Equal(t, got, want)
+	}
+}
+
+func FuzzRow(f *testing.F) {
+	for _, line := range transcripttest.Edited(f).Compact(`"preservedSegment":{"headUuid":"a"}`).Lines {
+		f.Add(line)
+	}
+	f.Add(` { "timestamp" : null , "cwd" : "\\\"\\" , "x" : [ {"]":"}"} ] } `)
+	f.Fuzz(func(t *testing.T, line string) {
+		r, ok := Parse([]byte(line))
+		var members map[string]json.RawMessage
+		if json.Unmarshal([]byte(line), &members) != nil || members == nil || strings.Contains(line, "\n") {
+			return
+		}
+		if !ok && !utf8.ValidString(line) {
+			return // a uuid or a timestamp must be text
+		}
+		if !ok {
+			t.Fatal("valid JSON was refused")
+		}
+		if !strings.Contains(line, `\u`) {
+			expect.Equal(t, line[r.TimestampAt:][:len(r.Timestamp)], string(members["timestamp"]))
+		}
+	})
+}
+
+func FuzzPlaceholders(f *testing.F) {
+	f.Add("cch=00000cch=0000000000 cch=0000 xcch=00000")
+	f.Fuzz(func(t *testing.T, text string) {
+		expect.Equal(t, countPlaceholders([]byte(text)), strings.Count(text, Placeholder))
+	})
+}
