@@ -11,8 +11,9 @@ func (a *app) cacheCommand() *cobra.Command {
 	command := tableFormats(&cobra.Command{
 		Use:   "cache",
 		Short: "Show or clean the download cache",
-		Long: `Lists the downloaded releases. When they pass the cap (CCASSAY_CACHE_MAX, default
-10GB), the least recently used are removed. The cache can be deleted at any time.`,
+		Long: `Lists the downloaded releases, and the data derived from them. When these pass the
+cap (CCASSAY_CACHE_MAX, default 10GB), the least recently used are removed. The
+cache can be deleted at any time.`,
 		Example: `  ccassay cache
   ccassay cache clean 2.1.68`,
 		Args: cobra.NoArgs,
@@ -26,7 +27,7 @@ func (a *app) cacheCommand() *cobra.Command {
 	})
 	command.AddCommand(proseFormats(&cobra.Command{
 		Use:   "clean [VERSION...]",
-		Short: "Remove the named releases from the cache, or all of them",
+		Short: "Remove the named releases from the cache, or everything",
 		Example: `  ccassay cache clean 2.1.68 2.1.358@darwin-arm64
   ccassay cache clean`,
 		ValidArgsFunction: a.completeReleases,

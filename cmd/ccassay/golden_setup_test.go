@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"ccassay/internal/cache"
 	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/npmtest"
 )
@@ -48,6 +50,13 @@ func (s *goldenSession) setUp(name string, arguments []string) {
 		s.compile(arguments[0], arguments[1], arguments[2:])
 	case "publish": // VERSION CODE
 		s.registry.PublishScript(arguments[0], buntest.Script(arguments[0], arguments[1]))
+	case "tag": // TAG VERSION
+		s.registry.Tag(arguments[0], arguments[1])
+	case "deprecate": // VERSION WARNING
+		s.registry.Deprecate(arguments[0], arguments[1])
+	case "derive": // AREA NAME CONTENT
+		area := (&cache.Cache{Folder: s.env["CCASSAY_CACHE_DIR"], Limit: math.MaxInt64}).Area(arguments[0])
+		must(s.t, area.WriteFile(arguments[1], func(file *os.File) error { return os.WriteFile(file.Name(), []byte(arguments[2]), 0o644) }))
 	case "publish-file": // VERSION SCRIPT, whose version is 9.0.0
 		s.registry.PublishScript(arguments[0], s.edited(arguments[1], []string{"9.0.0", arguments[0]}))
 	default:

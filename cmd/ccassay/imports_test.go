@@ -11,7 +11,7 @@ import (
 
 // layers runs from the bottom up. A package may import only from layers below its own.
 var layers = [][]string{
-	{"finders", "internal/parallel", "internal/mapped", "internal/bytescan"},
+	{"finders", "internal/parallel", "internal/mapped", "internal/cache", "internal/npm/npmrc", "internal/bytescan"},
 	{"internal/quote", "elfscan"},
 	{"bunbundle/aot"},
 	{"bunbundle"},
@@ -39,7 +39,7 @@ var layers = [][]string{
 // onlyFor names the packages that may reach a network, start a process, or know of the probe.
 var onlyFor = map[string][]string{
 	"net/http":               {"internal/npm", "internal/probe/standin", "internal/probe", "internal/probe/sandbox"},
-	"os/exec":                {"internal/npm", "internal/probe", "internal/probe/sandbox", "internal/benchmark"},
+	"os/exec":                {"internal/probe", "internal/probe/sandbox", "internal/benchmark"},
 	"ccassay/internal/probe": {"internal/assay", "reports", "internal/layout", "cmd/ccassay"},
 }
 

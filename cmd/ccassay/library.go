@@ -1,19 +1,23 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/cache"
 	"ccassay/internal/library"
 	"ccassay/internal/npm"
 )
 
+// builtInRegistry is set by the linker in release archives, for machines that have no npm.
+var builtInRegistry string
+
 // library opens the releases that arguments name.
 func (a *app) library() *library.Library {
-	store := &npm.Store{
-		Cache: a.cache, Offline: a.offline, Registry: a.registry,
-		Getenv: a.getenv, Patience: npm.DefaultPatience, Note: a.note,
-	}
-	if width, ok := terminalWidth(a.stderr); ok && a.getenv("TERM") != "dumb" {
+	store := npm.NewStore(a.cache, a.environ(), a.note)
+	store.Offline, store.Settings.Flag, store.Settings.Fallback = a.offline, a.registry, builtInRegistry
+	if width, redraws := a.terminal(a.stderr); redraws {
 		a.progress = &progressLine{terminal: a.stderr, width: width}
 		store.Progress = a.progress
 	}
@@ -22,11 +26,13 @@ func (a *app) library() *library.Library {
 
 // completeReleases offers the words and what is cached; it never asks the network.
 func (a *app) completeReleases(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	choices := []string{"latest", "previous", "installed"}
-	if cache, err := npm.NewCache(a.cacheDir, a.getenv); err == nil {
-		entries, _ := cache.Entries() // completion has nowhere to report an error
-		for _, entry := range entries {
-			choices = append(choices, entry.Argument())
+	choices := slices.Clone(library.Words)
+	var err error
+	a.cache, err = cache.New(a.cacheDir, a.getenv)
+	// Completion has nowhere to report an error.
+	if err == nil {
+		for _, cached := range a.library().Cached() {
+			choices = append(choices, cached.Argument())
 		}
 	}
 	return choices, cobra.ShellCompDirectiveDefault

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +33,9 @@ func asProcess(t *testing.T) func(arguments ...string) (command *exec.Cmd, finis
 			if _, failed := errors.AsType[*exec.ExitError](err); !failed {
 				t.Errorf("%q did not fail: %v", arguments, err)
 			}
-			if left, _ := filepath.Glob(cache + "/releases/[^v]*"); left != nil {
+			partial, _ := filepath.Glob(cache + "/*partial*")
+			releases, _ := filepath.Glob(cache + "/*/releases/*")
+			if left := slices.Concat(partial, releases); left != nil {
 				t.Errorf("%q left %v", arguments, left)
 			}
 			return stderr.String()

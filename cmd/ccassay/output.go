@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,21 +59,24 @@ func (a *app) acceptFlags(command *cobra.Command) error {
 // output is stdout, in the format that was asked for.
 func (a *app) output() doc.Output {
 	const widthOfAPipe = 120
-	out := doc.Output{Writer: a.stdout, Format: a.format, Width: widthOfAPipe, Tool: "ccassay " + toolVersion()}
-	if width, ok := terminalWidth(a.stdout); ok {
-		out.Width = width
-		out.Colour = a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
+	width, takesEscapeCodes := a.terminal(a.stdout)
+	return doc.Output{
+		Writer: a.stdout, Format: a.format, Tool: "ccassay " + toolVersion(),
+		Width: cmp.Or(width, widthOfAPipe), Colour: takesEscapeCodes && a.getenv("NO_COLOR") == "",
 	}
-	return out
 }
 
-func terminalWidth(stream io.Writer) (int, bool) {
-	file, ok := stream.(*os.File)
-	if !ok {
+// terminal gives a width of 0 for a stream that is no terminal.
+func (a *app) terminal(stream io.Writer) (width int, takesEscapeCodes bool) {
+	file, isFile := stream.(*os.File)
+	if !isFile {
 		return 0, false
 	}
 	width, _, err := term.GetSize(int(file.Fd()))
-	return width, err == nil && width > 0
+	if err != nil || width <= 0 || a.getenv("TERM") == "dumb" {
+		return max(width, 0), false
+	}
+	return width, enableEscapeCodes(file)
 }
 
 // version is set by the linker in release archives.

@@ -15,7 +15,10 @@ import (
 	"ccassay/internal/npm"
 )
 
-const eraseLine = "\r\x1b[K"
+const (
+	eraseLine   = "\r\x1b[K"
+	redrawEvery = 100 * time.Millisecond
+)
 
 // progressLine shows all running downloads on one line of a terminal.
 type progressLine struct {
@@ -36,7 +39,7 @@ func (p *progressLine) Advance(build npm.Build, received, total int64) {
 		p.running = map[npm.Build]transfer{}
 	}
 	p.running[build] = transfer{received, total}
-	if time.Since(p.drawnAt) < 100*time.Millisecond {
+	if time.Since(p.drawnAt) < redrawEvery {
 		return
 	}
 	p.drawnAt = time.Now()

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ccassay/internal/npm"
+	"ccassay/internal/cache"
 	doc "ccassay/reports/document"
 )
 
@@ -16,7 +16,7 @@ type app struct {
 	offline  bool
 	registry string
 	cacheDir string
-	cache    *npm.Cache
+	cache    *cache.Cache
 	// progress is nil unless stderr is a terminal that shows downloads.
 	progress *progressLine
 }
@@ -28,9 +28,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `ccassay says what changed between Claude Code releases, which release changed
 it, and whether yours is affected, with evidence for a bug report.
 
-A RELEASE is a version (2.1.84, 2.1.358@darwin-arm64), latest, previous, installed,
-or the path of an executable, cli.js, npm tarball or package folder. A..B is every
-published version from A to B.
+A RELEASE is a version (2.1.84, 2.1.358@darwin-arm64), a tag (latest, stable), previous,
+installed, or the path of an executable, cli.js, npm tarball, package folder or extracted
+folder. A..B is every published version from A to B.
 
 Exit codes: 0 fine, 1 error, 2 usage, 3 affected or regressed, 4 inconclusive.`,
 		Example: `  ccassay compare 2.1.68 2.1.69 2.1.84
@@ -45,7 +45,7 @@ Exit codes: 0 fine, 1 error, 2 usage, 3 affected or regressed, 4 inconclusive.`,
 				return err
 			}
 			a.started = true
-			a.cache, err = npm.NewCache(a.cacheDir, a.getenv)
+			a.cache, err = cache.New(a.cacheDir, a.getenv)
 			return err
 		},
 	}
@@ -54,7 +54,7 @@ Exit codes: 0 fine, 1 error, 2 usage, 3 affected or regressed, 4 inconclusive.`,
 	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.offline, "offline", false, "use only what is cached")
-	flags.StringVar(&a.registry, "registry", "", "npm registry `URL` (default: npm_config_registry, else npm's own setting)")
+	flags.StringVar(&a.registry, "registry", "", "npm registry `URL` (default: the one that npm would use)")
 	flags.StringVar(&a.cacheDir, "cache-dir", "", "`folder` for downloads (default: CCASSAY_CACHE_DIR, else the user's cache folder)")
 	root.AddCommand(
 		a.compareCommand(), a.infoCommand(), a.extractCommand(), a.suffixCommand(), a.showCommand(),

@@ -18,6 +18,7 @@ import (
 type process struct {
 	arguments      []string
 	getenv         func(string) string
+	environ        func() []string
 	stdin          io.Reader
 	stdout, stderr io.Writer
 }
@@ -55,7 +56,8 @@ func run(ctx context.Context, p process) int {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(failure, syscall.EPIPE) {
 		return int(exitError) // the reader of the output has left, as head does, and needs no message
 	}
-	if _, ok := errors.AsType[usageError](err); ok || !a.started || errors.Is(err, library.ErrArgument) {
+	_, isUsage := errors.AsType[usageError](err)
+	if isUsage || !a.started || errors.Is(err, library.ErrArgument) {
 		// cobra sets its suggestions on lines of their own.
 		a.note(strings.Join(strings.Fields(err.Error()), " "))
 		a.note(fmt.Sprintf("run '%s --help' for usage", command.CommandPath()))

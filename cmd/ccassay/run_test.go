@@ -29,11 +29,19 @@ func (s *session) run(arguments ...string) outcome {
 	code := run(s.t.Context(), process{
 		arguments: arguments,
 		getenv:    func(name string) string { return s.env[name] },
+		environ:   s.environ,
 		stdin:     strings.NewReader(s.stdin),
 		stdout:    &stdout,
 		stderr:    &stderr,
 	})
 	return outcome{code: code, stdout: stdout.String(), stderr: stderr.String()}
+}
+
+func (s *session) environ() (variables []string) {
+	for name, value := range s.env {
+		variables = append(variables, name+"="+value)
+	}
+	return variables
 }
 
 // expect runs a command that must end with code.

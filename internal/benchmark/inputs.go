@@ -15,6 +15,7 @@ import (
 
 	"ccassay/finders/old"
 	"ccassay/finders/release"
+	"ccassay/internal/cache"
 	"ccassay/internal/extract"
 	"ccassay/internal/library"
 	"ccassay/internal/npm"
@@ -58,12 +59,12 @@ func linkOrCopy(r *release.Release, name string) error {
 }
 
 func withRelease(argument string, work func(*release.Release) error) error {
-	cache, err := npm.NewCache("", os.Getenv)
+	usual, err := cache.New("", os.Getenv)
 	if err != nil {
 		return err
 	}
 	note := func(text string) { log.Print(text) }
-	library := library.Library{Store: &npm.Store{Cache: cache, Getenv: os.Getenv, Patience: npm.DefaultPatience, Note: note}, Note: note}
+	library := library.Library{Store: npm.NewStore(usual, os.Environ(), note), Note: note}
 	return library.With(context.Background(), argument, work)
 }
 

@@ -92,17 +92,25 @@ func Map[Result any](ctx context.Context, l *Library, arguments []string, work f
 	return MapReferences(ctx, l, references, work)
 }
 
-// MapReferences downloads several releases at once but works on one at a time,
-// so that memory does not grow with their number.
-func MapReferences[Result any](ctx context.Context, l *Library, references []Reference, work func(*release.Release) (Result, error)) ([]Result, error) {
-	const parallelDownloads, openAhead = 4, 2
-	var builds []npm.Build
+// Estimate says how much opening the releases would download, without downloading them.
+func (l *Library) Estimate(ctx context.Context, references []Reference) (npm.Estimate, error) {
+	return l.Store.Estimate(ctx, publishedBuilds(references))
+}
+
+func publishedBuilds(references []Reference) (builds []npm.Build) {
 	for _, reference := range references {
 		if reference.Path == "" {
 			builds = append(builds, reference.Published)
 		}
 	}
-	missing, err := l.Store.Prepare(ctx, builds)
+	return builds
+}
+
+// MapReferences downloads several releases at once but works on one at a time,
+// so that memory does not grow with their number.
+func MapReferences[Result any](ctx context.Context, l *Library, references []Reference, work func(*release.Release) (Result, error)) ([]Result, error) {
+	const parallelDownloads, openAhead = 4, 2
+	missing, err := l.Store.Prepare(ctx, publishedBuilds(references))
 	if err != nil {
 		return nil, err
 	}

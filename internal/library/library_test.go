@@ -3,11 +3,13 @@ package library
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"ccassay/finders/release"
+	"ccassay/internal/npm"
 	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/npmtest"
 )
@@ -19,17 +21,27 @@ func publishing(t *testing.T) *Library {
 		registry.PublishScript("1.0."+string(patch), buntest.Script("1.0."+string(patch), "run();"))
 	}
 	registry.PublishExecutables("2.0.0", map[string]string{"win32-x64": string(buntest.Compiled("2.0.0", buntest.Image{Format: 9}).Bytes())})
+	registry.Tag("stable", "1.0.7")
+	registry.Tag("LTS-1.x", "1.0.2")
+	registry.Tag("shadowed", "1.0.2")
 	return newLibrary(t, map[string]string{"npm_config_registry": registry.URL})
 }
 
 func TestResolve(t *testing.T) {
-	t.Chdir(tree(t, map[string]string{"1.0.1": "a", "a..b": "a"}))
+	t.Chdir(tree(t, map[string]string{"1.0.1": "a", "a..b": "a", "stable": "a", "shadowed": "a"}))
 	l := publishing(t)
 	for argument, want := range map[string]string{
 		"V1.0.1":                  "[1.0.1]",
 		"./1.0.1":                 "[./1.0.1]",
 		"a..b":                    "[a..b]",
 		"Latest":                  "[2.0.0]",
+		"Stable":                  "[1.0.7]",
+		"stable..previous":        "[1.0.7 1.0.8 1.0.9]",
+		"lts-1.x":                 "[1.0.2]",
+		"shadowed":                "[shadowed]",
+		"next":                    "[] the registry has no tag next (it has LTS-1.x, latest, shadowed, stable)",
+		"claude":                  "[] claude: no such file, and not a version (2.1.84); as for a tag, the registry has no tag claude",
+		"cli.js":                  "[] cli.js: no such file, and not a version (2.1.84), a range",
 		"previous":                "[1.0.9]",
 		"latest@WIN32-x64":        "[2.0.0@win32-x64]",
 		"1.0.4..1.0.6":            "[1.0.4 1.0.6]",
@@ -65,12 +77,25 @@ func TestRangeLargerThanTheCacheCompletes(t *testing.T) {
 
 func TestDamagedCacheEntrySaysHowToReplaceIt(t *testing.T) {
 	l := publishing(t)
-	buntest.WriteFile(t, l.Store.Cache.Folder, "releases/1.0.1@script", []byte("\x00"))
+	releases, _ := l.Store.Area(npm.ReleasesArea)
+	path, _ := releases.Find("1.0.1@script")
+	buntest.WriteFile(t, filepath.Dir(path), filepath.Base(path), []byte("\x00"))
 	if _, err := describe(t, l, "1.0.1"); !strings.Contains(fmt.Sprint(err), "ccassay cache clean 1.0.1") {
 		t.Fatal(err)
 	}
 	_, err := l.CleanCache(t.Context(), []string{"1.0.1"})
 	if d, failure := describe(t, l, "1.0.1"); d.Version != "1.0.1" {
 		t.Error(err, failure)
+	}
+}
+
+func TestPreviousIsNeverAPrerelease(t *testing.T) {
+	registry := npmtest.NewRegistry(t)
+	for _, version := range []string{"1.0.0", "1.0.1-beta.1", "1.0.1-rc.1", "1.0.2", "1.0.1"} {
+		registry.PublishScript(version, "")
+	}
+	references, err := newLibrary(t, map[string]string{"npm_config_registry": registry.URL}).Resolve(t.Context(), "previous", "latest")
+	if fmt.Sprint(references) != "[1.0.0 1.0.1]" {
+		t.Error(references, err)
 	}
 }

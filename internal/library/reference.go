@@ -1,10 +1,13 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,10 +18,15 @@ import (
 var ErrArgument = errors.New("bad release")
 
 const (
-	wordLatest    = "latest"
 	wordPrevious  = "previous"
 	wordInstalled = "installed"
 )
+
+// Words name a release even where a file has the same name. Any other tag gives way to a file.
+var Words = []string{npm.TagLatest, "stable", "next", wordPrevious, wordInstalled}
+
+// fileExtensions mark a name as that of a file, so that a mistyped one is not looked for among the tags.
+var fileExtensions = []string{".js", ".mjs", ".cjs", ".exe", ".tgz", ".gz"}
 
 // Reference is one release, not yet opened: a published version, or else a path or "installed".
 type Reference struct {
@@ -30,67 +38,113 @@ type Reference struct {
 // String spells the reference as an argument.
 func (r Reference) String() string { return r.Published.String() + r.Path }
 
-// parseBuild reads VERSION[@platform], where VERSION can be latest or previous.
-func parseBuild(argument string) (npm.Build, bool) {
-	version, platform, named := strings.Cut(strings.ToLower(argument), "@")
-	version = strings.TrimPrefix(version, "v")
-	valid := npm.IsVersion(version) || version == wordLatest || version == wordPrevious
-	return npm.Build{Version: version, Platform: platform}, valid && named == (platform != "") && !strings.ContainsAny(platform, `/\.`)
-}
-
 // Resolve expands the arguments, in order. A version wins over a file of the same name; ./ names the file.
 func (l *Library) Resolve(ctx context.Context, arguments ...string) ([]Reference, error) {
 	var references []Reference
 	for _, argument := range arguments {
-		published, err := l.published(ctx, argument)
+		named, err := l.resolve(ctx, argument)
 		if err != nil {
 			return nil, err
 		}
-		if references = append(references, published...); published != nil {
-			continue
-		}
-		if strings.EqualFold(argument, wordInstalled) {
-			argument = wordInstalled
-		} else if _, err := os.Stat(argument); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%s: no such file, and not a version (2.1.84), a range (2.1.80..2.1.84), latest, previous or installed", argument)
-		}
-		references = append(references, Reference{Path: argument})
+		references = append(references, named...)
 	}
 	return references, nil
 }
 
-// published returns nil for an argument that is neither a version nor a range.
-func (l *Library) published(ctx context.Context, argument string) ([]Reference, error) {
+func (l *Library) resolve(ctx context.Context, argument string) ([]Reference, error) {
+	if strings.EqualFold(argument, wordInstalled) {
+		return []Reference{{Path: wordInstalled}}, nil
+	}
+	span, isSpan := parseSpan(argument)
+	if isSpan && span.isPlain() {
+		return l.expand(ctx, span)
+	}
+	if _, err := os.Stat(argument); !errors.Is(err, os.ErrNotExist) {
+		return []Reference{{Path: argument}}, nil
+	}
+	if !isSpan {
+		return nil, fmt.Errorf("%s: no such file, and not a version (2.1.84), a range (2.1.80..2.1.84), a tag, previous or installed", argument)
+	}
+	references, err := l.expand(ctx, span)
+	if err != nil {
+		return nil, fmt.Errorf("%s: no such file, and not a version (2.1.84); as for a tag, %w", argument, err)
+	}
+	return references, nil
+}
+
+// ResolvePublished is Resolve for arguments that must be versions, tags or ranges.
+func (l *Library) ResolvePublished(ctx context.Context, arguments ...string) ([]Reference, error) {
+	var references []Reference
+	for _, argument := range arguments {
+		span, isSpan := parseSpan(argument)
+		if !isSpan {
+			return nil, fmt.Errorf("%w %s: a version (2.1.84) or a range (2.1.80..2.1.84) is needed here", ErrArgument, argument)
+		}
+		named, err := l.expand(ctx, span)
+		if errors.Is(err, errNoTag) && !span.isPlain() {
+			err = fmt.Errorf("%w %s: it is not a version (2.1.84), and %w", ErrArgument, argument, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		references = append(references, named...)
+	}
+	return references, nil
+}
+
+// span is an argument that names published releases. In its ends, a tag or previous can stand for the version.
+type span struct {
+	argument    string
+	first, last npm.Build
+	isRange     bool
+}
+
+func parseSpan(argument string) (span, bool) {
 	from, to, isRange := strings.Cut(argument, "..")
 	if !isRange {
 		to = from
 	}
-	first, firstValid := parseBuild(from)
-	last, lastValid := parseBuild(to)
-	if !firstValid || !lastValid {
-		return nil, nil
+	first, firstValid := parseEnd(from)
+	last, lastValid := parseEnd(to)
+	return span{argument: argument, first: first, last: last, isRange: isRange}, firstValid && lastValid
+}
+
+// parseEnd reads VERSION[@platform].
+func parseEnd(end string) (npm.Build, bool) {
+	name, platform, hasPlatform := strings.Cut(strings.ToLower(end), "@")
+	if version := strings.TrimPrefix(name, "v"); npm.IsVersion(version) {
+		name = version
 	}
-	if first.Platform == "" {
-		first.Platform = last.Platform
+	isTag := npm.IsTag(name) && name != wordInstalled && !slices.Contains(fileExtensions, filepath.Ext(name))
+	isPlatform := hasPlatform == (platform != "") && !strings.ContainsAny(platform, `/\.`)
+	return npm.Build{Version: name, Platform: platform}, (npm.IsVersion(name) || isTag) && isPlatform
+}
+
+// isPlain reports whether each end is a version or one of the Words.
+func (s span) isPlain() bool {
+	isPlain := func(end npm.Build) bool { return npm.IsVersion(end.Version) || slices.Contains(Words, end.Version) }
+	return isPlain(s.first) && isPlain(s.last)
+}
+
+func (l *Library) expand(ctx context.Context, s span) ([]Reference, error) {
+	platform := cmp.Or(s.first.Platform, s.last.Platform)
+	if s.last.Platform != "" && s.last.Platform != platform {
+		return nil, fmt.Errorf("%w %s: a range has one platform", ErrArgument, s.argument)
 	}
-	if last.Platform != "" && last.Platform != first.Platform {
-		return nil, fmt.Errorf("%w %s: a range has one platform", ErrArgument, argument)
+	if platform != "" && !slices.Contains(npm.Platforms, platform) {
+		return nil, fmt.Errorf("%w %s: the platforms are %s", ErrArgument, s.argument, strings.Join(npm.Platforms, ", "))
 	}
-	if first.Platform != "" && !slices.Contains(npm.Platforms, first.Platform) {
-		return nil, fmt.Errorf("%w %s: the platforms are %s", ErrArgument, argument, strings.Join(npm.Platforms, ", "))
+	first, firstErr := l.versionOf(ctx, s.first.Version)
+	last, lastErr := l.versionOf(ctx, s.last.Version)
+	switch {
+	case firstErr != nil || lastErr != nil:
+		return nil, cmp.Or(firstErr, lastErr)
+	case !s.isRange:
+		return []Reference{{Published: npm.Build{Version: first, Platform: platform}}}, nil
+	case npm.CompareVersions(first, last) > 0:
+		return nil, fmt.Errorf("%w %s: a range goes from the older version to the newer", ErrArgument, s.argument)
 	}
-	for _, end := range []*npm.Build{&first, &last} {
-		if err := l.resolveWord(ctx, end); err != nil {
-			return nil, err
-		}
-	}
-	if !isRange {
-		return []Reference{{Published: first}}, nil
-	}
-	if npm.CompareVersions(first.Version, last.Version) > 0 {
-		return nil, fmt.Errorf("%w %s: a range goes from the older version to the newer", ErrArgument, argument)
-	}
-	builds, err := l.Store.Between(ctx, first.Platform, first.Version, last.Version)
+	builds, err := l.Store.Between(ctx, platform, first, last)
 	references := make([]Reference, len(builds))
 	for i, build := range builds {
 		references[i].Published = build
@@ -98,36 +152,24 @@ func (l *Library) published(ctx context.Context, argument string) ([]Reference, 
 	return references, err
 }
 
-func (l *Library) resolveWord(ctx context.Context, build *npm.Build) error {
-	if npm.IsVersion(build.Version) {
-		return nil
+var errNoTag = errors.New("the registry has no tag")
+
+// versionOf asks the registry, unless name is a version already.
+func (l *Library) versionOf(ctx context.Context, name string) (string, error) {
+	if npm.IsVersion(name) {
+		return name, nil
 	}
 	catalog, err := l.Store.Catalog(ctx, npm.Script)
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+		return "", err
+	case name == wordPrevious && catalog.Previous() == "":
+		return "", errors.New("the registry lists no previous version")
+	case name == wordPrevious:
+		return catalog.Previous(), nil
+	case catalog.Tagged(name) == "":
+		tags := strings.Join(slices.Sorted(maps.Keys(catalog.Tags)), ", ")
+		return "", fmt.Errorf("%w %s (it has %s)", errNoTag, name, cmp.Or(tags, "none"))
 	}
-	word := build.Version
-	if build.Version = catalog.Latest; word == wordPrevious {
-		build.Version, _ = catalog.Neighbours(catalog.Latest)
-	}
-	if build.Version == "" {
-		return fmt.Errorf("the registry lists no %s version", word)
-	}
-	return nil
-}
-
-// ResolvePublished is Resolve for arguments that must be versions or ranges.
-func (l *Library) ResolvePublished(ctx context.Context, arguments ...string) ([]Reference, error) {
-	var references []Reference
-	for _, argument := range arguments {
-		published, err := l.published(ctx, argument)
-		if err == nil && published == nil {
-			err = fmt.Errorf("%w %s: a version (2.1.84) or a range (2.1.80..2.1.84) is needed here", ErrArgument, argument)
-		}
-		if err != nil {
-			return nil, err
-		}
-		references = append(references, published...)
-	}
-	return references, nil
+	return catalog.Tagged(name), nil
 }

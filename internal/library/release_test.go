@@ -11,6 +11,7 @@ import (
 
 	"ccassay/finders"
 	"ccassay/finders/release"
+	"ccassay/internal/cache"
 	"ccassay/internal/npm"
 	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/npmtest"
@@ -19,8 +20,9 @@ import (
 // newLibrary has an empty cache, and only the environment that it is given.
 func newLibrary(t *testing.T, environment map[string]string) *Library {
 	getenv, note := func(name string) string { return environment[name] }, func(string) {}
-	cache := &npm.Cache{Folder: t.TempDir(), Limit: 1 << 30}
-	return &Library{Store: &npm.Store{Cache: cache, Getenv: getenv, Patience: npm.DefaultPatience, Note: note}, Getenv: getenv, Note: note}
+	store := npm.NewStore(&cache.Cache{Folder: t.TempDir(), Limit: 1 << 30}, nil, note)
+	store.Settings.Flag = environment["npm_config_registry"]
+	return &Library{Store: store, Getenv: getenv, Note: note}
 }
 
 func describe(t *testing.T, l *Library, argument string) (d release.Description, err error) {

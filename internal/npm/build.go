@@ -5,6 +5,7 @@ package npm
 import (
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -36,6 +37,15 @@ func (b Build) String() string {
 	return b.Version + "@" + b.Platform
 }
 
+// ParseBuild reads VERSION@PLATFORM, as String writes it.
+func ParseBuild(name string) (Build, bool) {
+	version, platform, _ := strings.Cut(name, "@")
+	return Build{version, platform}, IsVersion(version) && (platform == Script || slices.Contains(Platforms, platform))
+}
+
+// Argument names exactly this build on a command line.
+func (b Build) Argument() string { return strings.TrimSuffix(b.String(), "@"+Script) }
+
 // BaseName is the name of a platform's package, without the scope.
 func BaseName(platform string) string {
 	if platform == Script {
@@ -46,7 +56,8 @@ func BaseName(platform string) string {
 
 // IsVersion reports whether text is a whole semantic version, which makes it safe in a file name.
 func IsVersion(text string) bool {
-	return text != "" && len(text) <= 64 && semver.Canonical("v"+text) == "v"+text
+	const longest = 64
+	return text != "" && len(text) <= longest && semver.Canonical("v"+text) == "v"+text
 }
 
 // CompareVersions orders versions, oldest first.
@@ -59,15 +70,13 @@ var HostPlatform = sync.OnceValue(func() string {
 		return platform
 	}
 	// A glibc system can have musl installed too.
-	if glibc, _ := filepath.Glob("/lib64/ld-linux-*"); glibc != nil {
-		return platform
-	}
-	musl, _ := filepath.Glob("/lib/ld-musl-*")
-	if glibc, _ := filepath.Glob("/lib/ld-linux-*"); musl != nil && glibc == nil {
+	if !anyFileMatches("/lib64/ld-linux-*") && !anyFileMatches("/lib/ld-linux-*") && anyFileMatches("/lib/ld-musl-*") {
 		return platform + "-musl"
 	}
 	return platform
 })
 
-// Argument names exactly this build on a command line.
-func (b Build) Argument() string { return strings.TrimSuffix(b.String(), "@"+Script) }
+func anyFileMatches(pattern string) bool {
+	matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
+	return len(matches) > 0
+}

@@ -15,8 +15,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
+	"ccassay/internal/cache"
 	"ccassay/internal/parallel"
 )
 
@@ -27,27 +26,33 @@ type Progress interface {
 	Finish(build Build)
 }
 
-// source says where a build's tarball is and what it must hash to.
-func (s *Store) source(ctx context.Context, build Build) (*url.URL, tarball, error) {
+// source is where a build's tarball is, and what the registry says of it.
+type source struct {
+	tarball
+	client  *client
+	address *url.URL
+}
+
+func (s *Store) sourceOf(ctx context.Context, build Build) (source, error) {
 	catalog, err := s.Catalog(ctx, build.Platform)
 	if err != nil {
-		return nil, tarball{}, err
+		return source{}, err
 	}
 	if !catalog.Has(build.Version) {
-		return nil, tarball{}, catalog.unpublishedError(build)
+		return source{}, catalog.unpublishedError(build)
 	}
-	registry, err := s.registryAddress(ctx)
+	client, err := s.client()
 	if err != nil {
-		return nil, tarball{}, err
+		return source{}, err
 	}
 	published := catalog.tarballs[build.Version]
+	address, err := url.Parse(published.URL)
 	// Mirrors often repeat their upstream's addresses; only the user's registry is asked.
-	if address, err := url.Parse(published.URL); err == nil && address.Scheme == registry.Scheme && address.Host == registry.Host {
-		address.User = registry.User
-		return address, published, nil
+	if err != nil || !client.settings.IsOwnHost(address) {
+		name := BaseName(build.Platform)
+		address = client.settings.Registry.JoinPath(Scope, name, "-", name+"-"+build.Version+".tgz")
 	}
-	name := BaseName(build.Platform)
-	return registry.JoinPath(Scope, name, "-", name+"-"+build.Version+".tgz"), published, nil
+	return source{tarball: published, client: client, address: address}, nil
 }
 
 // digest returns the strongest hash that the registry gives, and its expected value.
@@ -58,29 +63,35 @@ func (t tarball) digest() (hash.Hash, []byte, error) {
 			return sha512.New(), expected, err
 		}
 	}
-	if expected, err := hex.DecodeString(t.SHA1); err == nil && len(expected) == sha1.Size {
+	expected, err := hex.DecodeString(t.SHA1)
+	if err == nil && len(expected) == sha1.Size {
 		return sha1.New(), expected, nil
 	}
 	return nil, nil, errors.New("the registry gives no integrity hash for it")
 }
 
-func (s *Store) download(ctx context.Context, build Build) error {
-	address, published, err := s.source(ctx, build)
+func (s *Store) download(ctx context.Context, build Build, releases cache.Area) error {
+	from, err := s.sourceOf(ctx, build)
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(ctx)
+	// Only the main package is marked, and its list has been fetched by now.
+	if main, _ := s.Catalog(ctx, Script); main != nil && main.Deprecated[build.Version] != "" {
+		s.Note(build.Version + " is deprecated: " + main.Deprecated[build.Version])
+	}
+	ctx, stop := Interruptible(ctx)
 	defer stop()
 	if s.Progress != nil {
 		defer s.Progress.Finish(build)
 	}
-	err = s.Patience.request(ctx, http.MethodGet, address, func(body io.Reader, size int64) error {
-		return s.Cache.publish(s.Cache.path(build), func(file *os.File) error {
-			if err := receive(s.observed(build, body, size), published, file); err != nil {
-				return err
+	s.RemoveUnattributed()
+	err = from.client.request(ctx, s.Patience, http.MethodGet, from.address, func(body io.Reader, size int64) error {
+		return releases.WriteFile(build.String(), func(file *os.File) error {
+			version, err := receive(s.observed(build, body, size), from.tarball, file)
+			if err == nil && version != "" && version != build.Version {
+				return fmt.Errorf("the registry's tarball holds version %s", version)
 			}
-			// Nothing checks the file again, so it must be whole even after a power cut.
-			return file.Sync()
+			return err
 		})
 	})
 	if err != nil {
@@ -103,16 +114,17 @@ func (s *Store) observed(build Build, body io.Reader, size int64) io.Reader {
 }
 
 // receive hashes, inflates and writes on separate goroutines, as inflating alone takes a whole core.
-func receive(body io.Reader, published tarball, file *os.File) error {
+// It returns the version that the package states.
+func receive(body io.Reader, published tarball, file *os.File) (version string, err error) {
 	digest, expected, err := published.digest()
 	if err != nil {
-		return err
+		return "", err
 	}
 	compressed, toInflate := io.Pipe()
 	inflated, toWrite := io.Pipe()
 	err = parallel.Do(
-		func() error {
-			err := unpackProgram(compressed, toWrite)
+		func() (err error) {
+			version, err = unpackProgram(compressed, toWrite)
 			compressed.CloseWithError(err)
 			toWrite.CloseWithError(err)
 			return err
@@ -129,44 +141,10 @@ func receive(body io.Reader, published tarball, file *os.File) error {
 		},
 	)
 	if err == nil && string(digest.Sum(nil)) != string(expected) {
-		return transient{error: errors.New("the tarball does not match the registry's integrity hash")}
+		return "", transient{error: errors.New("the tarball does not match the registry's integrity hash")}
 	}
 	if errors.Is(err, errArchive) {
-		return transient{error: err}
+		return "", transient{error: err}
 	}
-	return err
-}
-
-// announce says how much is about to be downloaded, if that is a lot. It asks
-// for the size of a few of the builds, spread over the list.
-func (s *Store) announce(ctx context.Context, missing []Build) {
-	const samples, fewestBuilds, large = 5, 2, 200 << 20
-	if len(missing) < fewestBuilds {
-		return
-	}
-	sizes := make([]int64, min(samples, len(missing)))
-	err := parallel.Limited(len(sizes), len(sizes), func(i int) error {
-		address, _, err := s.source(ctx, missing[(2*i+1)*len(missing)/(2*len(sizes))])
-		if err != nil {
-			return err
-		}
-		once := Patience{Silence: s.Patience.Silence, Attempts: 1}
-		return once.request(ctx, http.MethodHead, address, func(_ io.Reader, size int64) error {
-			if sizes[i] = size; size <= 0 {
-				return errors.New("no size given")
-			}
-			return nil
-		})
-	})
-	total := int64(0)
-	for _, size := range sizes {
-		total += size * int64(len(missing)) / int64(len(sizes))
-	}
-	switch {
-	case err != nil:
-		s.Note(fmt.Sprintf("downloading %d releases; the registry does not give their size", len(missing)))
-	case total >= large:
-		s.Note(fmt.Sprintf("downloading %d releases, about %s; the cache keeps at most %s",
-			len(missing), humanize.Bytes(uint64(total)), humanize.Bytes(uint64(s.Cache.Limit))))
-	}
+	return version, err
 }

@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"ccassay/internal/testkit/npmtest"
 )
@@ -147,5 +150,45 @@ func TestOnlyTheUsersRegistryIsAskedForATarball(t *testing.T) {
 	assertReads(t, newStore(mirror.URL, t.TempDir()), "1.0.0", "mirrored")
 	if requests, _ := upstream.Counts(); requests != 0 {
 		t.Errorf("%d requests went upstream", requests)
+	}
+}
+
+func TestTarballOfAnotherVersionIsNotKept(t *testing.T) {
+	registry := npmtest.NewRegistry(t)
+	registry.Publish("claude-code", "1.0.1", npmtest.Tarball(t, npmtest.Manifest("1.0.0"), npmtest.Entry{Name: "package/cli.js", Content: "run();"}))
+	s := newStore(registry.URL, t.TempDir())
+	_, err := read(t, s, "1.0.1")
+	assertFails(t, err, "downloading 1.0.1: the registry's tarball holds version 1.0.0")
+	assertHolds(t, s.Cache)
+}
+
+func TestEstimateCountsWhatIsMissingAndDownloadsNothing(t *testing.T) {
+	registry, tarball := npmtest.NewRegistry(t), npmtest.Tarball(t, npmtest.Entry{Name: "package/cli.js", Content: "run();"})
+	var builds []Build
+	for patch := range 40 {
+		builds = append(builds, Build{Version: fmt.Sprint("1.0.", patch)})
+		registry.Publish("claude-code", builds[patch].Version, tarball)
+	}
+	s := newStore(registry.URL, t.TempDir())
+	assertReads(t, s, "1.0.0", "run();")
+	size := func(count int) *int64 { return new(int64(count * len(tarball))) }
+	for _, c := range []struct {
+		builds []Build
+		want   Estimate
+	}{
+		{builds[:1], Estimate{Bytes: size(0)}},
+		{slices.Concat(builds[:4], builds[:4]), Estimate{Missing: 3, Bytes: size(3)}},
+		{builds[:33], Estimate{Missing: 32, Bytes: size(32), Sampled: true}},
+	} {
+		got, err := s.Estimate(t.Context(), c.builds)
+		if diff := cmp.Diff(c.want, got); diff != "" || err != nil {
+			t.Error(diff, err)
+		}
+	}
+	registry.Guard = func(_ http.ResponseWriter, r *http.Request) bool { return r.Method == http.MethodHead }
+	got, err := s.Estimate(t.Context(), builds)
+	_, downloads := registry.Counts()
+	if got.Missing != 39 || got.Bytes != nil || err != nil || downloads != 1 {
+		t.Errorf("with no sizes: %+v, %v, after %d downloads", got, err, downloads)
 	}
 }

@@ -3,6 +3,7 @@ package npm
 import (
 	"bytes"
 	"io"
+	"maps"
 	"slices"
 	"testing"
 
@@ -23,19 +24,19 @@ func FuzzTarball(f *testing.F) {
 		if compress {
 			archive = npmtest.Gzip(t, archive)
 		}
-		buntest.AssertFrugal(t, buffers+len(archive), 4, func() { _ = unpackProgram(bytes.NewReader(archive), io.Discard) })
+		buntest.AssertFrugal(t, buffers+len(archive), 4, func() { _, _ = unpackProgram(bytes.NewReader(archive), io.Discard) })
 	})
 }
 
 func FuzzPackument(f *testing.F) {
-	f.Add([]byte(`{"dist-tags":{"latest":"1.0.1"},"versions":{"1.0.0":{"dist":{"tarball":"x","integrity":"sha512-AA=="}},` +
+	f.Add([]byte(`{"dist-tags":{"latest":"1.0.1"},"versions":{"1.0.0":{"deprecated":"two\nlines","dist":{"tarball":"x","integrity":"sha512-AA=="}},` +
 		`"1.0.1":{"optionalDependencies":{"@anthropic-ai/claude-code-linux-x64":"1.0.1"}},"../up":{},"1.0.2-beta.1":null}}`))
-	f.Add([]byte("1.0.1\n1.0.0\n1.0.1 wrapper"))
+	f.Add([]byte("1.0.1\n1.0.0\n1.0.1 wrapper\n1.0.0 tag stable\n1.0.0 deprecated \"old\""))
 	f.Fuzz(func(t *testing.T, document []byte) {
 		var fetched, cached *Catalog
 		buntest.AssertFrugal(t, len(document), 128, func() {
 			fetched, _ = parsePackument(bytes.NewReader(document))
-			cached = decodeCatalog(document)
+			cached = decodeCatalog(string(document))
 		})
 		for _, catalog := range []*Catalog{fetched, cached} {
 			if catalog == nil {
@@ -47,7 +48,9 @@ func FuzzPackument(f *testing.F) {
 				}
 				_, _, _ = catalog.tarballs[version].digest()
 			}
-			if again := decodeCatalog(catalog.encode()); catalog.Latest != "" && (again == nil || !slices.Equal(again.Versions, catalog.Versions)) {
+			again := decodeCatalog(string(catalog.encode()))
+			isSame := again != nil && slices.Equal(again.Versions, catalog.Versions) && maps.Equal(again.Tags, catalog.Tags) && maps.Equal(again.Deprecated, catalog.Deprecated)
+			if catalog.Versions != nil && !isSame {
 				t.Fatalf("the cached form of %v reads back as %+v", catalog.Versions, again)
 			}
 		}

@@ -1,58 +1,81 @@
 package npm
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
 	"ccassay/internal/testkit/buntest"
+	"ccassay/internal/testkit/npmtest"
 )
 
-func TestRegistryPrecedence(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the stand-in for npm is a shell script")
+func TestCacheNeverServesOneRegistryForAnother(t *testing.T) {
+	first, second, folder := scripts(t, "1.0.0", "1.0.1", "1.0.2"), npmtest.NewRegistry(t), t.TempDir()
+	second.PublishScript("1.0.0", "other bytes")
+	second.PublishScript("1.0.2", "other bytes")
+	assertReads(t, newStore(first.URL, folder), "1.0.0", "1.0.0")
+	offline := func(registry string) *Store {
+		s := newStore(registry, folder)
+		s.Offline, s.Settings.Fallback = true, "https://built-in.invalid"
+		return s
 	}
-	npm := buntest.WriteFile(t, t.TempDir(), "npm", []byte("#!/bin/sh\n[ \"$1 $2 $3\" = 'config get registry' ] && echo http://npm.invalid/\n"))
-	folder := filepath.Dir(npm)
-	t.Chdir(filepath.Dir(folder))
-	for _, c := range []struct{ flag, variable, path, want string }{
-		{"http://flag.invalid", "http://variable.invalid", folder, "http://flag.invalid <nil>"},
-		{"", "https://variable.invalid/npm/", folder, "https://variable.invalid/npm/ <nil>"},
-		{"", "", folder, "http://npm.invalid/ <nil>"},
-		{"", "", "", "<nil> no npm registry is known: pass --registry URL, set npm_config_registry, or install npm"},
-		{"", "", filepath.Base(folder), "<nil> no npm registry is known"}, // a relative PATH runs nothing
-		{"flag.invalid", "", folder, "<nil> the registry address is not an http or https URL"},
-		{"file:///packages", "", folder, "<nil> the registry address is not an http or https URL"},
-	} {
-		environment := map[string]string{"npm_config_registry": c.variable, "PATH": c.path}
-		address, err := findRegistry(t.Context(), c.flag, func(name string) string { return environment[name] })
-		if got := fmt.Sprint(address, err); !strings.HasPrefix(got, c.want) {
-			t.Errorf("%+v: %s", c, got)
-		}
+	_, err := read(t, offline(second.URL), "1.0.0")
+	assertFails(t, err, "is not in the cache")
+	_, err = offline(second.URL).Catalog(t.Context(), Script)
+	assertFails(t, err, "no list of published versions")
+	assertReads(t, offline(""), "1.0.0", "1.0.0")
+
+	builds, err := newStore(second.URL, folder).Between(t.Context(), "", "1.0.0", "1.0.2")
+	if len(builds) != 2 {
+		t.Error(builds, err)
 	}
+	assertReads(t, newStore(second.URL, folder), "1.0.0", "other bytes")
+	assertReads(t, offline(strings.Replace(first.URL, "http://", "HTTP://user:password@", 1)+"/"), "1.0.0", "1.0.0")
+	_, err = read(t, offline(""), "1.0.0")
+	assertFails(t, err, "several registries")
 }
 
-func TestPasswordIsSentAndNeverShown(t *testing.T) {
-	registry := scripts(t, "1.0.0")
-	registry.Intercept = func(w http.ResponseWriter, r *http.Request, _ int, _ []byte) bool {
-		_, password, _ := r.BasicAuth()
-		if password != "secret" {
-			w.WriteHeader(http.StatusUnauthorized)
-		}
-		return password != "secret"
+func TestWithNoRegistryTheErrorSaysWhereToFindOne(t *testing.T) {
+	_, err := read(t, newStore("", t.TempDir()), "1.0.0")
+	assertFails(t, err, "'npm config get registry' prints the address")
+	s := newStore("", t.TempDir())
+	s.Settings.Fallback = scripts(t, "1.0.0").URL
+	assertReads(t, s, "1.0.0", "1.0.0")
+}
+
+func TestDownloadRemovesReleasesOfNoRegistry(t *testing.T) {
+	s := newStore(scripts(t, "1.0.0").URL, t.TempDir())
+	for _, name := range []string{"1.0.0@script", "2.0.0@linux-x64", "versions-script", "partial-123", "1.0.0@notes", "versions-of-my-thesis"} {
+		buntest.WriteFile(t, s.Cache.Folder, "releases/"+name, []byte("unknown"))
 	}
-	address := strings.Replace(registry.URL, "//", "//user:secret@", 1)
-	assertReads(t, newStore(address, t.TempDir()), "1.0.0", "1.0.0")
-	registry.Close()
-	for _, failing := range []string{address, address + ":port", "ftp" + address} {
-		if _, err := read(t, newStore(failing, t.TempDir()), "1.0.0"); err == nil || strings.Contains(err.Error(), "secret") {
-			t.Errorf("%s: %v", failing, err)
-		}
+	assertReads(t, s, "1.0.0", "1.0.0")
+	assertHolds(t, s.Cache, "1.0.0@script", "1.0.0@notes", "versions-of-my-thesis")
+}
+
+func TestBuildOnLoanOutlivesTheLimit(t *testing.T) {
+	s := newStore(scripts(t, "1.0.0", "1.0.1").URL, t.TempDir())
+	s.Cache.Limit = 1
+	loan, err := s.Borrow(t.Context(), Build{Version: "1.0.0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertReads(t, s, "1.0.1", "1.0.1")
+	assertHolds(t, s.Cache, "1.0.0@script")
+	loan.Return()
+	assertHolds(t, s.Cache)
+}
+
+func TestDamagedListOfVersionsIsFetchedAgain(t *testing.T) {
+	s := newStore(scripts(t, "1.0.0", "1.0.1", "1.0.2").URL, t.TempDir())
+	catalogs, _ := s.catalogs()
+	path, _ := catalogs.Find(Script)
+	buntest.WriteFile(t, filepath.Dir(path), Script, []byte("1.0.2\n1.0.0\n\x00\x00\x00\n1.0.2"))
+	builds, err := s.Between(t.Context(), "", "1.0.0", "1.0.2")
+	if len(builds) != 3 {
+		t.Error(builds, err)
 	}
 }
 

@@ -3,169 +3,147 @@ package npm
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
+
+	"ccassay/internal/cache"
+	"ccassay/internal/npm/npmrc"
 )
 
-// Store gives out builds from the cache, and fills the cache from the registry.
+// Store gives out builds from the cache, and fills the cache from the registry. Set its fields before its first use.
 type Store struct {
-	Cache   *Cache
-	Offline bool
-	// Registry is the address that the user passed, if any.
-	Registry string
-	Getenv   func(string) string
+	Cache    *cache.Cache
+	Offline  bool
+	Settings npmrc.Inputs
 	Patience Patience
-	Note     func(string)
+	// Note tells the user something that is not part of the result.
+	Note func(string)
 	// Progress may be nil.
 	Progress Progress
 
-	findOnce    sync.Once
-	address     *url.URL
-	addressErr  error
-	catalogLock sync.Mutex
-	catalogs    map[string]*catalogState
-	// borrowing has a *sync.Mutex for each build, so that one named twice is downloaded once.
-	borrowing sync.Map
+	// Each of these does its work once, and only for a run that needs it.
+	registry func() (registry, error)
+	client   func() (*client, error)
+	listings map[string]*listing
+
+	mutex sync.Mutex
+	// turns makes sure that a build that is named twice is downloaded once.
+	turns map[Build]*sync.Mutex
+}
+
+// NewStore uses the registry that npm would use in the current folder, with the given environment.
+func NewStore(c *cache.Cache, environ []string, note func(string)) *Store {
+	folder, _ := os.Getwd() // without one, there is no project
+	s := &Store{
+		Cache: c, Settings: npmrc.Inputs{Scope: Scope, Environ: environ, Folder: folder}, Patience: DefaultPatience, Note: note,
+		listings: map[string]*listing{}, turns: map[Build]*sync.Mutex{},
+	}
+	s.registry, s.client = sync.OnceValues(s.findRegistry), sync.OnceValues(s.connect)
+	return s
 }
 
 // Loan is a file that stays in place until it is returned.
 type Loan struct {
+	// Build is what the registry, or the tarball's package.json, says that the file is.
 	Build  Build
 	Path   string
 	Return func()
 }
 
-func (s *Store) registryAddress(ctx context.Context) (*url.URL, error) {
-	s.findOnce.Do(func() { s.address, s.addressErr = findRegistry(ctx, s.Registry, s.Getenv) })
-	return s.address, s.addressErr
-}
-
-// interruptible lets Ctrl-C unwind, so that a partial file is removed.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-}
-
-// settle gives a bare version the platform that npm would install here, going
-// by what the main package depends on. It fails for what cannot be had.
-func (s *Store) settle(ctx context.Context, wanted Build) (build Build, cached bool, err error) {
-	build = wanted
-	if wanted.Platform == "" {
-		if build.Platform = Script; !s.Cache.has(build) && s.isWrapper(wanted.Version) {
-			build.Platform = HostPlatform()
+// Interruptible lets Ctrl-C, a hang-up or a request to end unwind the work, so that it can remove its files.
+func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{syscall.SIGTERM}
+	for _, each := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
+		// Under nohup, the user has asked for the work to go on.
+		if !signal.Ignored(each) {
+			signals = append(signals, each)
 		}
 	}
-	if s.Cache.has(build) {
-		return build, true, nil
-	}
-	if s.Offline {
-		return build, false, fmt.Errorf("%s is not in the cache, and --offline forbids downloading it", wanted)
+	return signal.NotifyContext(ctx, signals...)
+}
+
+// choosePlatform gives a bare version the platform that npm would install here, going by
+// what the main package depends on. It fails for what is neither cached nor published.
+func (s *Store) choosePlatform(ctx context.Context, releases cache.Area, wanted Build) (Build, error) {
+	script, native := Build{wanted.Version, Script}, Build{wanted.Version, HostPlatform()}
+	switch {
+	case wanted.Platform != "" && releases.Has(wanted.String()):
+		return wanted, nil
+	case wanted.Platform == "" && releases.Has(script.String()):
+		return script, nil
+	case wanted.Platform == "" && releases.Has(native.String()) && listsWrapper(s.listing(Script).saved(), wanted.Version):
+		return native, nil
+	case s.Offline:
+		return Build{}, fmt.Errorf("%s is not in the cache, and --offline forbids downloading it", wanted)
 	}
 	// The main list is fetched for any download, so that the bare version resolves offline later.
 	catalog, err := s.Catalog(ctx, Script)
-	if err != nil || wanted.Platform != "" {
-		return build, false, err
+	switch {
+	case err != nil || wanted.Platform != "":
+		return wanted, err
+	case !catalog.Has(wanted.Version):
+		return Build{}, catalog.unpublishedError(wanted)
+	case !catalog.wrappers[wanted.Version]:
+		return script, nil
+	case !slices.Contains(Platforms, native.Platform):
+		return Build{}, fmt.Errorf("%s has no executable for %s; name a platform, as in %[1]s@linux-x64", wanted, native.Platform)
 	}
-	if !catalog.Has(wanted.Version) {
-		return build, false, catalog.unpublishedError(wanted)
-	}
-	if build.Platform = Script; catalog.wrappers[wanted.Version] {
-		if build.Platform = HostPlatform(); !slices.Contains(Platforms, build.Platform) {
-			return build, false, fmt.Errorf("%s has no executable for %s; name a platform, as in %[1]s@linux-x64", wanted, build.Platform)
-		}
-	}
-	return build, s.Cache.has(build), nil
-}
-
-func (s *Store) isWrapper(version string) bool {
-	catalog := s.state(Script).cached()
-	return catalog != nil && catalog.wrappers[version]
-}
-
-// Prepare fails before any download if one of the builds cannot be had, and
-// announces a large download. It returns how many builds are not cached.
-func (s *Store) Prepare(ctx context.Context, wanted []Build) (int, error) {
-	var missing, present []Build
-	for _, each := range wanted {
-		build, cached, err := s.settle(ctx, each)
-		if err == nil && !cached {
-			_, _, err = s.source(ctx, build)
-		}
-		switch {
-		case err != nil:
-			return 0, err
-		case cached:
-			present = append(present, build)
-		default:
-			missing = append(missing, build)
-		}
-	}
-	if len(missing) > 0 {
-		// These are about to be used, so the downloads should evict others first.
-		for _, build := range present {
-			s.Cache.touch(build)
-		}
-		s.announce(ctx, missing)
-	}
-	return len(missing), nil
+	return native, nil
 }
 
 // Borrow returns the file of a build, downloading it if it is not cached.
 func (s *Store) Borrow(ctx context.Context, wanted Build) (Loan, error) {
-	build, _, err := s.settle(ctx, wanted)
+	releases, err := s.Area(ReleasesArea)
 	if err != nil {
 		return Loan{}, err
 	}
-	turn, _ := s.borrowing.LoadOrStore(build, new(sync.Mutex))
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
-	s.Cache.lend(build, 1)
-	loan := Loan{Build: build, Path: s.Cache.path(build), Return: func() { s.Cache.lend(build, -1) }}
-	if s.Offline || s.Cache.has(build) {
-		s.Cache.touch(build)
-		return loan, nil
-	}
-	if err := s.download(ctx, build); err != nil {
-		loan.Return()
+	build, err := s.choosePlatform(ctx, releases, wanted)
+	if err != nil {
 		return Loan{}, err
 	}
-	s.Cache.evict()
-	loan.Return = func() {
-		s.Cache.lend(build, -1)
-		s.Cache.evict()
+	turn := s.turnOf(build)
+	turn.Lock()
+	defer turn.Unlock()
+	giveBack := releases.Hold(build.String())
+	path, isCached := releases.Find(build.String())
+	if !isCached && !s.Offline {
+		err = s.download(ctx, build, releases)
 	}
-	return loan, nil
+	if err != nil {
+		giveBack()
+		return Loan{}, err
+	}
+	return Loan{Build: build, Path: path, Return: giveBack}, nil
 }
 
-// Unpack puts the program of a tarball on disk into a temporary file.
-func (s *Store) Unpack(ctx context.Context, path string) (Loan, error) {
-	archive, err := os.Open(path)
-	if err != nil {
-		return Loan{}, err
+func (s *Store) turnOf(build Build) *sync.Mutex {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.turns[build] == nil {
+		s.turns[build] = new(sync.Mutex)
 	}
-	defer archive.Close()
-	ctx, stop := interruptible(ctx)
-	defer stop()
-	s.Cache.sweep()
-	partial, err := s.Cache.partial(func(file *os.File) error {
-		return unpackProgram(readerFunc(func(buffer []byte) (int, error) {
-			if ctx.Err() != nil {
-				return 0, transient{error: context.Cause(ctx)}
-			}
-			return archive.Read(buffer)
-		}), file)
-	})
-	if err != nil {
-		return Loan{}, err
+	return s.turns[build]
+}
+
+// RemoveUnattributed deletes the releases and lists that lie in the cache under no registry.
+// Nothing says whose bytes they are, so they can never be served.
+func (s *Store) RemoveUnattributed() {
+	folder := filepath.Join(s.Cache.Folder, ReleasesArea)
+	listing, _ := os.ReadDir(folder) // most caches have no such folder
+	for _, item := range listing {
+		_, isBuild := ParseBuild(item.Name())
+		platform, isList := strings.CutPrefix(item.Name(), CatalogsArea+"-")
+		isPartial := strings.TrimRight(item.Name(), "0123456789") == "partial-"
+		if isBuild || isPartial || isList && (platform == Script || slices.Contains(Platforms, platform)) {
+			_ = os.Remove(filepath.Join(folder, item.Name()))
+		}
 	}
-	// A closed stdout would otherwise kill the process and leave the file behind.
-	closedPipe := make(chan os.Signal, 1)
-	signal.Notify(closedPipe, syscall.SIGPIPE)
-	return Loan{Path: partial, Return: func() {
-		_ = os.Remove(partial)
-		signal.Stop(closedPipe)
-	}}, nil
+	if len(listing) > 0 {
+		_ = os.Remove(folder) // it stays if the user has files of their own in it
+	}
 }

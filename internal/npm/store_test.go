@@ -2,25 +2,25 @@ package npm
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"ccassay/internal/cache"
 	"ccassay/internal/parallel"
 	"ccassay/internal/testkit/npmtest"
 )
 
-func noEnvironment(string) string { return "" }
-
-// newStore is one run of the program, on the cache in folder.
-func newStore(registry, folder string) *Store {
-	return &Store{
-		Cache: &Cache{Folder: folder, Limit: 1 << 30}, Registry: registry, Getenv: noEnvironment,
-		Patience: Patience{Silence: time.Minute, Attempts: 3}, Note: func(string) {},
-	}
+// newStore is one run of the program, outside any project, on the cache in folder.
+func newStore(registry, folder string, environ ...string) *Store {
+	s := NewStore(&cache.Cache{Folder: folder, Limit: 1 << 30}, environ, func(string) {})
+	s.Settings.Flag, s.Settings.Folder, s.Patience = registry, "", Patience{Silence: time.Minute, Attempts: 3}
+	return s
 }
 
 // scripts publishes versions whose cli.js is their own five-byte number.
@@ -59,15 +59,15 @@ func assertFails(t *testing.T, err error, want string) {
 }
 
 // assertHolds checks every file of the cache but the lists of versions, partial files included.
-func assertHolds(t *testing.T, cache *Cache, want ...string) {
+func assertHolds(t *testing.T, c *cache.Cache, want ...string) {
 	t.Helper()
-	files, err := cache.files()
 	var got []string
-	for _, file := range files {
-		if !strings.HasPrefix(file.Name(), catalogPrefix) {
-			got = append(got, file.Name())
+	err := filepath.WalkDir(c.Folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !strings.HasPrefix(filepath.Base(filepath.Dir(path)), CatalogsArea) {
+			got = append(got, entry.Name())
 		}
-	}
+		return err
+	})
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("the cache holds %v (%v), want %v", got, err, want)
 	}
@@ -142,9 +142,12 @@ func TestUnpublishedVersionNamesItsNeighboursBeforeAnyDownload(t *testing.T) {
 }
 
 func TestRangeAsksAgainForAnEndThatTheCachedListLacks(t *testing.T) {
-	folder := t.TempDir()
-	assertReads(t, newStore(scripts(t, "1.0.1", "1.0.2").URL, folder), "1.0.1", "1.0.1")
-	later := newStore(scripts(t, "1.0.1", "1.0.2", "1.0.9", "1.0.10", "1.1.0").URL, folder)
+	registry, folder := scripts(t, "1.0.1", "1.0.2"), t.TempDir()
+	assertReads(t, newStore(registry.URL, folder), "1.0.1", "1.0.1")
+	for _, version := range []string{"1.0.9", "1.0.10", "1.1.0"} {
+		registry.PublishScript(version, version)
+	}
+	later := newStore(registry.URL, folder)
 	if builds, err := later.Between(t.Context(), "", "1.0.2", "1.0.10"); fmt.Sprint(builds) != "[1.0.2 1.0.9 1.0.10]" {
 		t.Error(builds, err)
 	}
@@ -162,7 +165,7 @@ func TestConcurrentRunsLeaveOneWholeEntry(t *testing.T) {
 		assertReads(t, newStore(registry.URL, folder), "1.0.0", script)
 		return nil
 	})
-	assertHolds(t, &Cache{Folder: folder}, "1.0.0@script")
+	assertHolds(t, &cache.Cache{Folder: folder}, "1.0.0@script")
 }
 
 func TestBuildThatIsNamedTwiceIsDownloadedOnce(t *testing.T) {

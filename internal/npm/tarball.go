@@ -4,13 +4,16 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -38,16 +41,51 @@ func IsTarball(path string) bool {
 		return false
 	}
 	defer file.Close()
-	var magic [2]byte
-	_, err = io.ReadFull(file, magic[:])
-	return err == nil && string(magic[:]) == "\x1f\x8b"
+	const gzipMagic = "\x1f\x8b"
+	var start [len(gzipMagic)]byte
+	_, err = io.ReadFull(file, start[:])
+	return err == nil && string(start[:]) == gzipMagic
 }
 
-// unpackProgram copies the program out of an npm tarball. No name in the archive is ever used as a path.
-func unpackProgram(compressed io.Reader, program io.Writer) error {
+// Unpack puts the program of a tarball on disk into a temporary file.
+func (s *Store) Unpack(ctx context.Context, path string) (Loan, error) {
+	archive, err := os.Open(path)
+	if err != nil {
+		return Loan{}, err
+	}
+	defer archive.Close()
+	ctx, stop := Interruptible(ctx)
+	defer stop()
+	untilInterrupted := readerFunc(func(buffer []byte) (int, error) {
+		if ctx.Err() != nil {
+			return 0, transient{error: context.Cause(ctx)}
+		}
+		return archive.Read(buffer)
+	})
+	var loan Loan
+	loan.Path, err = s.Cache.TemporaryFile(func(file *os.File) (err error) {
+		loan.Build.Version, err = unpackProgram(untilInterrupted, file)
+		return err
+	})
+	if err != nil {
+		return Loan{}, err
+	}
+	// A closed stdout would otherwise kill the process and leave the file behind.
+	closedPipe := make(chan os.Signal, 1)
+	signal.Notify(closedPipe, syscall.SIGPIPE)
+	loan.Return = func() {
+		_ = os.Remove(loan.Path)
+		signal.Stop(closedPipe)
+	}
+	return loan, nil
+}
+
+// unpackProgram copies the program out of an npm tarball, and returns the version that its
+// package.json states, if any. No name in the archive is ever used as a path.
+func unpackProgram(compressed io.Reader, program io.Writer) (version string, err error) {
 	inflated, err := gzip.NewReader(bufio.NewReaderSize(compressed, bufferSize))
 	if err != nil {
-		return badArchive(err)
+		return "", badArchive(err)
 	}
 	tooLarge := fmt.Errorf("the tarball unpacks to more than the limit of %d GiB", maxUnpacked>>30)
 	bounded := &io.LimitedReader{R: inflated, N: maxUnpacked}
@@ -60,10 +98,10 @@ func unpackProgram(compressed io.Reader, program io.Writer) error {
 			break
 		}
 		if err != nil {
-			return badArchive(err)
+			return "", badArchive(err)
 		}
 		if header.Size > bounded.N {
-			return tooLarge
+			return "", tooLarge
 		}
 		_, name, _ := strings.Cut(strings.TrimPrefix(header.Name, "./"), "/")
 		switch {
@@ -76,20 +114,20 @@ func unpackProgram(compressed io.Reader, program io.Writer) error {
 			err = copyBuffered(program, archive)
 		}
 		if err != nil {
-			return badArchive(err)
+			return "", badArchive(err)
 		}
 	}
 	// The gzip checksum comes after the end of the archive.
 	if _, err := io.Copy(io.Discard, bounded); err != nil {
-		return badArchive(err)
+		return "", badArchive(err)
 	}
 	switch {
 	case bounded.N == 0:
-		return tooLarge
+		return "", tooLarge
 	case !found:
-		return NoProgramError(&manifest)
+		return "", NoProgramError(&manifest)
 	}
-	return nil
+	return readManifest(&manifest).Version, nil
 }
 
 // copyBuffered writes in large pieces, whatever sizes the reader returns.
@@ -107,10 +145,23 @@ var errArchive = errors.New("truncated or damaged tarball")
 
 func badArchive(err error) error {
 	_, fromDisk := errors.AsType[*os.PathError](err)
-	if _, fromNetwork := errors.AsType[transient](err); fromDisk || fromNetwork {
+	_, fromNetwork := errors.AsType[transient](err)
+	if fromDisk || fromNetwork {
 		return err
 	}
 	return fmt.Errorf("%w: %w", errArchive, err)
+}
+
+type packageManifest struct{ Name, Version string }
+
+// readManifest gives the zero value for a package.json that states no version.
+func readManifest(manifest io.Reader) packageManifest {
+	var described packageManifest
+	err := json.NewDecoder(io.LimitReader(manifest, maxManifest)).Decode(&described)
+	if err != nil || !IsVersion(described.Version) {
+		return packageManifest{}
+	}
+	return described
 }
 
 // ErrWrapper means the main package of a release whose executable is published apart.
@@ -118,9 +169,8 @@ var ErrWrapper = errors.New("this is the npm wrapper")
 
 // NoProgramError says where the program of a package that holds none is, going by its package.json.
 func NoProgramError(manifest io.Reader) error {
-	var described struct{ Name, Version string }
-	err := json.NewDecoder(io.LimitReader(manifest, maxManifest)).Decode(&described)
-	if err != nil || described.Name != Scope+"/"+BaseName(Script) || !IsVersion(described.Version) {
+	described := readManifest(manifest)
+	if described.Name != Scope+"/"+BaseName(Script) || described.Version == "" {
 		return errors.New("the package holds no cli.js and no claude executable")
 	}
 	return fmt.Errorf("%w, and its executable is in the package %s/%s; pass %s@%s to download it",

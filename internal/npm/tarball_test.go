@@ -10,16 +10,23 @@ import (
 	"ccassay/internal/testkit/npmtest"
 )
 
+func assertRefused(t *testing.T, tarball []byte, want string) {
+	t.Helper()
+	_, err := unpackProgram(bytes.NewReader(tarball), io.Discard)
+	assertFails(t, err, want)
+}
+
 func TestTakesOnlyTheProgramAtTheTop(t *testing.T) {
 	var program strings.Builder
-	err := unpackProgram(bytes.NewReader(npmtest.Tarball(t,
+	version, err := unpackProgram(bytes.NewReader(npmtest.Tarball(t,
 		npmtest.Entry{Name: "package/../../cli.js", Content: "climbs"},
 		npmtest.Entry{Name: "/package/claude", Content: "absolute"},
 		npmtest.Entry{Name: "package/vendor/cli.js", Content: "nested"},
 		npmtest.Entry{Name: "package/claude", Target: "../../elsewhere"},
+		npmtest.Manifest("1.2.3"),
 		npmtest.Entry{Name: "./package/cli.js", Content: "the program"},
 	)), &program)
-	if err != nil || program.String() != "the program" {
+	if err != nil || version != "1.2.3" || program.String() != "the program" {
 		t.Errorf("%q, %v", program.String(), err)
 	}
 }
@@ -43,7 +50,7 @@ func TestBadTarballs(t *testing.T) {
 		"huge program":  {claiming("package/cli.js", 1<<40), "limit of 2 GiB"},
 		"huge other":    {claiming("package/README.md", maxUnpacked), "limit of 2 GiB"},
 	} {
-		t.Run(name, func(t *testing.T) { assertFails(t, unpackProgram(bytes.NewReader(c.tarball), io.Discard), c.want) })
+		t.Run(name, func(t *testing.T) { assertRefused(t, c.tarball, c.want) })
 	}
 }
 
@@ -51,12 +58,12 @@ func TestBombAfterTheArchiveIsRefused(t *testing.T) {
 	const member = 8 << 20
 	bomb := append(npmtest.Tarball(t, npmtest.Entry{Name: "package/cli.js", Content: "run();"}),
 		bytes.Repeat(npmtest.Gzip(t, make([]byte, member)), maxUnpacked/member)...)
-	assertFails(t, unpackProgram(bytes.NewReader(bomb), io.Discard), "limit of 2 GiB")
+	assertRefused(t, bomb, "limit of 2 GiB")
 }
 
 func TestEveryTruncationOfATarballIsRefused(t *testing.T) {
 	tarball := npmtest.Tarball(t, npmtest.Entry{Name: "package/cli.js", Content: "run();"})
 	for size := range tarball {
-		assertFails(t, unpackProgram(bytes.NewReader(tarball[:size]), io.Discard), "truncated or damaged tarball")
+		assertRefused(t, tarball[:size], "truncated or damaged tarball")
 	}
 }

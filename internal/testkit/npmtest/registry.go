@@ -2,8 +2,11 @@ package npmtest
 
 import (
 	"crypto/sha512"
+	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"path"
@@ -20,7 +23,8 @@ type Published struct {
 		Integrity string `json:"integrity,omitempty"`
 		SHA1      string `json:"shasum,omitempty"`
 	} `json:"dist"`
-	Optional map[string]string `json:"optionalDependencies,omitempty"`
+	Optional   map[string]string `json:"optionalDependencies,omitempty"`
+	Deprecated string            `json:"deprecated,omitempty"`
 }
 
 type packument struct {
@@ -33,6 +37,8 @@ type Registry struct {
 	*httptest.Server
 	// Intercept, if set, sees each GET of a tarball, counted from 1, and reports whether it answered.
 	Intercept func(w http.ResponseWriter, r *http.Request, number int, tarball []byte) bool
+	// Guard, if set, sees every request first, and reports whether it answered.
+	Guard func(w http.ResponseWriter, r *http.Request) bool
 	// Untagged leaves out the latest tag, as some mirrors do.
 	Untagged bool
 
@@ -46,8 +52,22 @@ type Registry struct {
 
 // NewRegistry starts an empty registry, until the test ends.
 func NewRegistry(t testing.TB) *Registry {
+	r := newUnstarted(t)
+	r.Start()
+	return r
+}
+
+// NewTLSRegistry is NewRegistry over HTTPS, with a certificate that no system trusts. It asks for the client's.
+func NewTLSRegistry(t testing.TB) *Registry {
+	r := newUnstarted(t)
+	r.TLS, r.Config.ErrorLog = &tls.Config{ClientAuth: tls.RequestClientCert}, log.New(io.Discard, "", 0)
+	r.StartTLS()
+	return r
+}
+
+func newUnstarted(t testing.TB) *Registry {
 	r := &Registry{t: t, packages: map[string]*packument{}, tarballs: map[string][]byte{}}
-	r.Server = httptest.NewServer(http.HandlerFunc(r.serve))
+	r.Server = httptest.NewUnstartedServer(http.HandlerFunc(r.serve))
 	t.Cleanup(r.Close)
 	return r
 }
@@ -66,6 +86,14 @@ func (r *Registry) Publish(name, version string, tarball []byte) *Published {
 	}
 	r.packages[name].Versions[version], r.tarballs[at] = published, tarball
 	return published
+}
+
+// Tag points a tag of the main package at a version.
+func (r *Registry) Tag(tag, version string) { r.packages["claude-code"].Tags[tag] = version }
+
+// Deprecate marks a version of the main package.
+func (r *Registry) Deprecate(version, warning string) {
+	r.packages["claude-code"].Versions[version].Deprecated = warning
 }
 
 // PublishScript adds a version of the main package that holds cli.js.
@@ -98,13 +126,15 @@ func (r *Registry) serve(w http.ResponseWriter, request *http.Request) {
 	tarball, isTarball := r.tarballs[request.URL.Path]
 	isDownload := isTarball && request.Method == http.MethodGet
 	r.mutex.Lock()
-	if r.requests++; isDownload {
+	r.requests++
+	if isDownload {
 		r.downloads++
 	}
 	number := r.downloads
 	r.mutex.Unlock()
 	name := path.Base(request.URL.Path)
 	switch {
+	case r.Guard != nil && r.Guard(w, request):
 	case isDownload && r.Intercept != nil && r.Intercept(w, request, number, tarball):
 	case isTarball:
 		w.Header().Set("Content-Length", strconv.Itoa(len(tarball)))

@@ -2,10 +2,15 @@
 package releasetest
 
 import (
+	"cmp"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"ccassay/finders/release"
+	"ccassay/internal/cache"
 	"ccassay/internal/library"
 	"ccassay/internal/npm"
 )
@@ -13,14 +18,28 @@ import (
 // Library downloads into the usual cache, and evicts nothing from it.
 func Library(t testing.TB) *library.Library {
 	t.Helper()
-	cache, err := npm.NewCache("", os.Getenv)
+	usual, err := cache.New("", os.Getenv)
 	if err != nil {
 		t.Fatal(err)
 	}
-	cache.Limit = 1 << 50
+	usual.Limit = 1 << 50
 	note := func(text string) { t.Log(text) }
-	store := &npm.Store{Cache: cache, Getenv: os.Getenv, Patience: npm.DefaultPatience, Note: note}
-	return &library.Library{Store: store, Getenv: func(string) string { return "" }, Note: note}
+	return &library.Library{Store: npm.NewStore(usual, os.Environ(), note), Getenv: func(string) string { return "" }, Note: note}
+}
+
+// RegistryVariables are those of this process that a run with another HOME needs in order to find the same registry.
+func RegistryVariables() map[string]string {
+	variables := map[string]string{}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		upper := strings.ToUpper(name)
+		if strings.HasPrefix(upper, "NPM_") || strings.HasSuffix(upper, "PROXY") || slices.Contains([]string{"PATH", "PREFIX", "NODE_AUTH_TOKEN", "NODE_EXTRA_CA_CERTS"}, upper) {
+			variables[name] = value
+		}
+	}
+	home, _ := os.UserHomeDir() // without one, there is no file to find
+	variables["npm_config_userconfig"] = cmp.Or(os.Getenv("npm_config_userconfig"), os.Getenv("NPM_CONFIG_USERCONFIG"), filepath.Join(home, ".npmrc"))
+	return variables
 }
 
 // Open opens a published release until the test ends.
