@@ -33,7 +33,7 @@ var layers = [][]string{
 	{"reports/document"},
 	{"reports"},
 	{"internal/layout"},
-	{"cmd/ccassay", "internal/benchmark"},
+	{"cmd/ccassay", "internal/benchmark", "internal/npm/publicregistry"},
 }
 
 // onlyFor names the packages that may reach a network, start a process, or know of the probe.
