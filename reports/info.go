@@ -10,12 +10,12 @@ import (
 
 	"ccassay/finders"
 	"ccassay/finders/release"
-	"ccassay/internal/extract"
 	doc "ccassay/reports/document"
 )
 
 func grouped(n int) string { return humanize.Comma(int64(n)) }
 
+// ByteSize rounds a size for reading, as in 12 MB.
 func ByteSize[Count int | int64](n Count) string { return humanize.Bytes(uint64(n)) }
 
 func textOrUnknown(text *string) doc.Span {
@@ -47,6 +47,8 @@ func identityTable(d release.Description) (table doc.Table) {
 		}
 		row("Bun", bun)
 		row("payload", doc.Say(fmt.Sprintf("%d-byte footer, %d-byte records, flags %#x", d.Payload.FooterSize, d.Payload.RecordSize, d.Payload.Flags)))
+	}
+	if d.Layout != finders.Script {
 		row("modules", doc.Say(fmt.Sprintf("%s: %s JavaScript, %s assets (%s zstd)",
 			grouped(d.Modules), grouped(d.JavaScriptModules), grouped(d.Modules-d.JavaScriptModules), grouped(d.CompressedAssets))))
 		row("entry", doc.Quote(d.Entry))
@@ -57,10 +59,18 @@ func identityTable(d release.Description) (table doc.Table) {
 		row("source", doc.Say("none: compiled ahead of time"))
 		row("strings", stringCountsSpan(d.Strings))
 	}
+	row("runs", runsSpan(d.Runs))
 	if d.SHA256 != "" {
 		row("SHA-256", doc.Quote(d.SHA256))
 	}
 	return table
+}
+
+func runsSpan(part *release.RunningPart) doc.Span {
+	if part != nil && *part == release.RunsBytecode {
+		return doc.Say("bytecode: an edit of the source is counted, but never runs")
+	}
+	return textOrUnknown((*string)(part))
 }
 
 func stringCountsSpan(counts *release.StringCounts) doc.Span {
@@ -86,19 +96,19 @@ func regionTable(d release.Description) doc.Table {
 }
 
 // Extraction sums up what extract wrote.
-func Extraction(result extract.Result) doc.Document {
-	count, total := map[extract.Kind]int{}, int64(0)
+func Extraction(result release.Manifest) doc.Document {
+	count, total := map[release.FileKind]int{}, int64(0)
 	for _, file := range result.Files {
 		count[file.Kind]++
 		total += file.Bytes
 	}
-	written := doc.Plural(count[extract.KindSource], "module") + " and " + doc.Plural(count[extract.KindAsset], "asset")
-	if count[extract.KindStrings] > 0 {
-		written = "the strings, the constant arrays and " + doc.Plural(count[extract.KindAsset], "asset")
+	written := doc.Plural(count[release.KindSource], "module") + " and " + doc.Plural(count[release.KindAsset], "asset")
+	if count[release.KindStrings] > 0 {
+		written = "the strings, the constant arrays and " + doc.Plural(count[release.KindAsset], "asset")
 	}
 	document := doc.Document{doc.Paragraph{
 		doc.Say(fmt.Sprintf("Wrote %s (%s) to ", written, ByteSize(total))), doc.Quote(result.Folder),
-		doc.Say("; "), doc.Quote(extract.ManifestName), doc.Say(" lists them."),
+		doc.Say("; "), doc.Quote(release.ManifestName), doc.Say(" lists them."),
 	}}
 	for _, note := range result.Notes {
 		document = append(document, doc.Paragraph{{Text: note, Style: doc.Unsure}})

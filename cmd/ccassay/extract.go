@@ -27,7 +27,7 @@ executable. A build without source gives its assets, strings and constant arrays
 				return usageError{errors.New("-o needs a folder")}
 			}
 			return a.library().With(command.Context(), arguments[0], func(r *release.Release) error {
-				result, err := extract.Extract(r, options)
+				result, err := extract.Extract(command.Context(), r, options)
 				if err != nil {
 					return err
 				}

@@ -32,7 +32,8 @@ func TestBadFileIsOneLineOfText(t *testing.T) {
 	}
 	for _, arguments := range [][]string{{"info", path}, {"compare", path}, {"extract", path, "-o", folder}} {
 		got := s.expect(1, arguments...)
-		if assertContains(t, got.stderr, `two\nlines\x1b[2J: truncated or damaged`); got.stdout != "" || strings.Count(got.stderr, "\n") != 1 {
+		assertContains(t, got.stderr, `two\nlines\x1b[2J: truncated or damaged`)
+		if got.stdout != "" || strings.Count(got.stderr, "\n") != 1 {
 			t.Errorf("%+v", got)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/npmtest"
@@ -77,4 +78,23 @@ func TestInterruptedDownloadLeavesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	assertContains(t, finish(), "downloading 1.0.0: interrupt")
+}
+
+func TestInterruptedExtractLeavesNothing(t *testing.T) {
+	program, folder := asProcess(t), filepath.Join(t.TempDir(), "out")
+	assets := slices.Repeat([]buntest.Module{{Name: "a", Kind: buntest.File}}, 90_000)
+	command, finish := program("extract", buntest.Source("1.0.0", "run();", assets...).Write(t), "-o", folder)
+	must(t, command.Start())
+	isWriting := func() bool {
+		_, err := os.Stat(filepath.Join(folder, "cli.js"))
+		return err == nil
+	}
+	for deadline := time.Now().Add(time.Minute); !isWriting() && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+	must(t, command.Process.Signal(os.Interrupt))
+	assertContains(t, finish(), "interrupt")
+	if _, err := os.Stat(folder); !errors.Is(err, os.ErrNotExist) {
+		t.Error("the folder is left: ", err)
+	}
 }

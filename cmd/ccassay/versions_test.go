@@ -24,7 +24,7 @@ func newDownloadSession(t *testing.T) *session {
 func TestVersionsCommand(t *testing.T) {
 	s := newDownloadSession(t)
 	buntest.WriteFile(t, s.env["HOME"], ".local/bin/claude", buntest.Source("1.0.10", "run();").Bytes())
-	buntest.WriteFile(t, s.env["HOME"], ".local/share/claude/versions/0.0.1", nil)
+	buntest.WriteFile(t, s.env["HOME"], ".local/share/claude/versions/0.0.1", []byte("\x7fELF"))
 	s.expect(0, "info", "1.0.9", "latest@win32-x64")
 	const header, rows = "version,published,cached,installed\n", "1.0.10,yes,,native\n2.0.0,latest,win32-x64,\n"
 	for want, arguments := range map[string][]string{
@@ -35,7 +35,7 @@ func TestVersionsCommand(t *testing.T) {
 			t.Error(arguments, diff)
 		}
 	}
-	assertContains(t, s.expect(0, "versions").stdout, "installed, native: 1.0.10", "unknown version", "the file is empty")
+	assertContains(t, s.expect(0, "versions").stdout, "installed, native: 1.0.10", "unknown version", "truncated or damaged")
 	assertContains(t, s.expect(2, "versions", "installed").stderr, "a version (2.1.84) or a range")
 
 	delete(s.env, "npm_config_registry")

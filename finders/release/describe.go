@@ -15,18 +15,30 @@ type Description struct {
 	BuildTime   *string           `json:"build_time"`
 	BunVersion  *string           `json:"bun_version"`
 	BunRevision *string           `json:"bun_revision"`
+	// Runs is the part of the release that is executed.
+	Runs *RunningPart `json:"runs"`
 	// Modules counts the records of the module table, assets included.
 	Modules           int    `json:"modules"`
 	JavaScriptModules int    `json:"js_modules"`
 	CompressedAssets  int    `json:"zstd_modules"`
 	SourceBytes       int    `json:"source_bytes"`
 	Entry             string `json:"entry"`
-	// Payload is nil for a script, and Strings for any build with source.
+	// Payload is nil for anything but an executable, and Strings for any build with source.
 	Payload *PayloadFormat `json:"payload,omitempty"`
 	Strings *StringCounts  `json:"strings,omitempty"`
 	// Regions adds up to Bytes.
 	Regions []RegionSize `json:"regions"`
 }
+
+// RunningPart is one of the forms in which a release can hold its program.
+type RunningPart string
+
+// The parts that can run.
+const (
+	RunsSource      RunningPart = "source"       // any bytecode is only a cache, used while it matches the source
+	RunsBytecode    RunningPart = "bytecode"     // the source is carried along, and an edit of it has no effect
+	RunsMachineCode RunningPart = "machine code" // there is no source
+)
 
 // PayloadFormat is the variant of Bun's format that a release uses.
 type PayloadFormat struct {
@@ -56,17 +68,18 @@ type Info struct {
 
 // Describe accounts for the release, and hashes it if asked to.
 func (r *Release) Describe(withHash bool) (Description, error) {
-	d := Description{Identity: r.Identity, Container: r.Container, Bytes: len(r.File)}
+	d := Description{Identity: r.Identity, Container: r.Container, Bytes: r.Size()}
 	err := parallel.Do(
 		func() error {
 			version, revision := r.BunVersion()
-			if d.BunVersion, d.BunRevision = orNull(version), orNull(revision); withHash {
+			d.BunVersion, d.BunRevision = orNull(version), orNull(revision)
+			if withHash {
 				d.SHA256 = r.SHA256()
 			}
 			return nil
 		},
 		func() error {
-			d.BuildTime, d.Regions = orNull(r.BuildTime()), r.regionSizes()
+			d.BuildTime, d.Regions, d.Runs = orNull(r.BuildTime()), r.regionSizes(), r.runningPart()
 			r.describeModules(&d)
 			if !r.HasSource() {
 				d.Strings = r.countStrings()
@@ -84,9 +97,33 @@ func orNull(text string) *string {
 	return &text
 }
 
+// flagSourceHashes is set in a payload that stores the hash of each module's source. Bun
+// then takes the bytecode to match the source without hashing what is really there.
+const flagSourceHashes = 1 << 5
+
+func (r *Release) runningPart() *RunningPart {
+	switch {
+	case r.Layout == finders.Script:
+		return new(RunsSource)
+	case r.Bundle == nil:
+		return nil
+	case r.Bundle.IsCompiled():
+		return new(RunsMachineCode)
+	case !r.HasSource():
+		return nil
+	case r.Bundle.Flags&flagSourceHashes != 0 && r.Bytes(finders.RegionBytecode) != nil:
+		return new(RunsBytecode)
+	}
+	return new(RunsSource)
+}
+
 func (r *Release) describeModules(d *Description) {
 	if r.Bundle == nil {
-		d.Modules, d.JavaScriptModules, d.SourceBytes, d.Entry = 1, 1, len(r.File), r.Modules[0].Name
+		d.Modules, d.JavaScriptModules, d.Entry = len(r.Modules)+len(r.Assets), len(r.Modules), r.Modules[r.Entry].Name
+		for _, module := range r.Modules {
+			d.SourceBytes += len(module.Source)
+		}
+		d.CompressedAssets = r.extracted.countCompressed()
 		return
 	}
 	d.Modules, d.Entry = len(r.Bundle.Modules), r.Bundle.Modules[r.Bundle.Entry].Name()
@@ -105,6 +142,10 @@ func (r *Release) regionSizes() (sizes []RegionSize) {
 	bytesOf := map[finders.RegionKind]int{}
 	for _, region := range r.Regions() {
 		bytesOf[region.Kind] += region.End - region.Start
+	}
+	if r.extracted != nil {
+		bytesOf[finders.RegionSource] = r.extracted.size(KindSource)
+		bytesOf[finders.RegionAssets] = r.Size() - r.extracted.size(KindSource)
 	}
 	for _, kind := range finders.RegionKinds {
 		if bytesOf[kind] > 0 {

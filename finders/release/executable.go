@@ -67,11 +67,13 @@ func sourceOf(module *bunbundle.Module) []byte {
 func textOf(module *bunbundle.Module) ([]byte, error) {
 	content, err := module.Decode()
 	storedAsString := module.Encoding != finders.UTF8
-	if err != nil || !storedAsString && (bytes.IndexByte(content, 0) >= 0 || !utf8.Valid(content)) {
+	if err != nil || !storedAsString && !isText(content) {
 		return nil, err
 	}
 	return content, nil
 }
+
+func isText(content []byte) bool { return bytes.IndexByte(content, 0) < 0 && utf8.Valid(content) }
 
 func regionsOf(size int, executable *elfscan.Executable, bundle *bunbundle.Bundle) []finders.Region {
 	claims := append(bundle.Regions(executable.Payload.Start),

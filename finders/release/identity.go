@@ -12,17 +12,26 @@ import (
 	"ccassay/internal/parallel"
 )
 
-// headerLength is how far into the entry the version comment can be.
-const headerLength = 4 << 10
+const (
+	// headerLength is how far into a file the comments that identify it can be.
+	headerLength = 4 << 10
+	// constantsLength is how far the version can be from the package's name, among the build constants.
+	constantsLength = 256
+	// longestValue bounds a version or a time, and longestLiteral a string that holds both.
+	longestValue   = 64
+	longestLiteral = 80
+)
+
+func headerOf(text []byte) []byte { return text[:min(len(text), headerLength)] }
 
 func versionInSource(p *finders.Program) string {
 	entry := p.Modules[p.Entry].Source
-	if version := valueAfter(entry[:min(len(entry), headerLength)], "// Version: ", "\r\n"); npm.IsVersion(version) {
+	if version := valueAfter(headerOf(entry), "// Version: ", "\r\n"); npm.IsVersion(version) {
 		return version
 	}
 	// Without the comment, the build constants that the bundler inlined still say.
 	_, constants, _ := bytes.Cut(entry, []byte(`PACKAGE_URL:"@anthropic-ai/claude-code"`))
-	if version := valueAfter(constants[:min(len(constants), 256)], `VERSION:"`, `"`); npm.IsVersion(version) {
+	if version := valueAfter(constants[:min(len(constants), constantsLength)], `VERSION:"`, `"`); npm.IsVersion(version) {
 		return version
 	}
 	return ""
@@ -31,7 +40,7 @@ func versionInSource(p *finders.Program) string {
 // valueAfter returns the short text between the first key and the next of the terminators.
 func valueAfter(text []byte, key, terminators string) string {
 	_, value, _ := bytes.Cut(text, []byte(key))
-	return string(value[:max(bytes.IndexAny(value[:min(len(value), 64)], terminators), 0)])
+	return string(value[:max(bytes.IndexAny(value[:min(len(value), longestValue)], terminators), 0)])
 }
 
 func versionInTables(p *finders.Program) string {
@@ -51,12 +60,13 @@ func onlyLiteral(p *finders.Program, pick func(text []byte) string) string {
 		return ""
 	}
 	literals := &tables.Lists[0]
-	parts := slices.Collect(slices.Chunk(literals.Spans, 8192))
+	const spansPerJob = 8192
+	parts := slices.Collect(slices.Chunk(literals.Spans, spansPerJob))
 	picked := make([][]string, len(parts))
 	err = parallel.For(len(parts), func(i int) error {
 		for _, span := range parts[i] {
 			text := literals.Pool[span.Start:span.End]
-			if len(text) < len("0.0.0 (Claude Code)") || len(text) > 80 || text[0]-'0' > 9 {
+			if len(text) < len("0.0.0 (Claude Code)") || len(text) > longestLiteral || text[0] < '0' || text[0] > '9' {
 				continue
 			}
 			if value := pick(text); value != "" {

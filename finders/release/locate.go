@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,31 +11,32 @@ import (
 	"ccassay/internal/npm"
 )
 
-// locate follows links, package folders and the npm wrapper's placeholder to the file that holds the program.
+// Locate follows links, folders and the npm wrapper's placeholder to the file that holds the program or, in an extracted folder, lists it.
 func Locate(path string) (string, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return "", cmp.Or(errors.Unwrap(err), err)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	manifest, enclosingPackage := filepath.Join(path, ManifestName), filepath.Join(path, "../..")
+	switch {
+	case isManifest(manifest):
+		return manifest, nil
+	case isFolder(path):
 		return locateInPackage(path)
-	}
-	if filepath.Base(path) == "claude.exe" && isPlaceholder(path) {
-		if folder := filepath.Join(filepath.Dir(path), ".."); IsFile(filepath.Join(folder, "package.json")) {
-			return locateInPackage(folder)
-		}
+	case filepath.Base(path) == filepath.Base(npm.WrapperFile) && isPlaceholder(path) && isFile(filepath.Join(enclosingPackage, "package.json")):
+		return locateInPackage(enclosingPackage)
 	}
 	return path, nil
 }
 
 func locateInPackage(folder string) (string, error) {
 	for _, name := range npm.ProgramFiles {
-		if path := filepath.Join(folder, name); IsFile(path) {
+		if path := filepath.Join(folder, name); isFile(path) {
 			return path, nil
 		}
 	}
 	wrapped := filepath.Join(folder, npm.WrapperFile)
-	if IsFile(wrapped) && !isPlaceholder(wrapped) {
+	if isFile(wrapped) && !isPlaceholder(wrapped) {
 		return wrapped, nil
 	}
 	manifest, err := os.Open(filepath.Join(folder, "package.json"))
@@ -46,7 +48,7 @@ func locateInPackage(folder string) (string, error) {
 	for _, platform := range slices.Concat([]string{npm.HostPlatform()}, npm.Platforms) {
 		for _, scope := range []string{filepath.Join(folder, "node_modules", npm.Scope), filepath.Join(folder, "..")} {
 			for _, name := range npm.ProgramFiles {
-				if path := filepath.Join(scope, npm.BaseName(platform), name); IsFile(wrapped) && IsFile(path) {
+				if path := filepath.Join(scope, npm.BaseName(platform), name); isFile(wrapped) && isFile(path) {
 					return path, nil
 				}
 			}
@@ -57,18 +59,31 @@ func locateInPackage(folder string) (string, error) {
 
 // isPlaceholder recognises the few lines of text that stand in until the install script has run.
 func isPlaceholder(path string) bool {
-	const largestPlaceholder = 4 << 10
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head := make([]byte, largestPlaceholder)
-	n, _ := file.Read(head)
-	return n < len(head) && !slices.Contains(head[:n], 0)
+	header := readHeader(path)
+	return len(header) < headerLength && !slices.Contains(header, 0)
 }
 
-func IsFile(path string) bool {
+// readHeader returns the start of a regular file, or nothing.
+func readHeader(path string) []byte {
+	// Opening a named pipe would block, so look first.
+	if !isFile(path) {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	header, _ := io.ReadAll(io.LimitReader(file, headerLength)) // opening the release reports the error
+	return header
+}
+
+func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -70,9 +70,9 @@ func withRelease(argument string, work func(*release.Release) error) error {
 
 // writeSource leaves only the JavaScript, so that a peer reads no more than it must.
 func writeSource(r *release.Release, folder string) error {
-	result, err := extract.Extract(r, extract.Options{Folder: folder})
+	result, err := extract.Extract(context.Background(), r, extract.Options{Folder: folder})
 	for _, file := range result.Files {
-		if err == nil && file.Kind != extract.KindSource {
+		if err == nil && file.Kind != release.KindSource {
 			err = os.Remove(folder + "/" + file.Path)
 		}
 	}

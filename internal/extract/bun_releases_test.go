@@ -49,7 +49,7 @@ func TestProgramsCompiledByBunExtractToWhatWentIn(t *testing.T) {
 			if got, _ := r.BunVersion(); got != version || r.Bundle.FooterSize != layout.Footer || r.Bundle.RecordSize != layout.Record {
 				t.Errorf("read as Bun %q, footer %d, record %d", got, r.Bundle.FooterSize, r.Bundle.RecordSize)
 			}
-			result, err := Extract(r, Options{Folder: filepath.Join(folder, "out")})
+			result, err := Extract(t.Context(), r, Options{Folder: filepath.Join(folder, "out")})
 			if err != nil || len(result.Files) != len(sources) {
 				t.Fatal(result.Files, err)
 			}

@@ -17,14 +17,14 @@ import (
 	"ccassay/internal/testkit/buntest"
 )
 
-func extractFile(t *testing.T, file []byte, options Options) (Result, error) {
+func extractFile(t *testing.T, file []byte, options Options) (release.Manifest, error) {
 	t.Helper()
 	r, err := release.Open(buntest.WriteFile(t, t.TempDir(), "claude", file))
 	if err != nil {
-		return Result{}, err
+		return release.Manifest{}, err
 	}
 	defer func() { _ = r.Close() }()
-	return Extract(r, options)
+	return Extract(t.Context(), r, options)
 }
 
 // filesIn maps each regular file below folder to its content.
@@ -46,16 +46,16 @@ func filesIn(t *testing.T, folder string) map[string]string {
 }
 
 // assertExtracts also holds the manifest to the files, and returns it.
-func assertExtracts(t *testing.T, file []byte, options Options, want map[string]string) (manifest Result) {
+func assertExtracts(t *testing.T, file []byte, options Options, want map[string]string) (manifest release.Manifest) {
 	t.Helper()
 	if _, err := extractFile(t, file, options); err != nil {
 		t.Fatal(err)
 	}
 	got := filesIn(t, options.Folder)
-	if err := json.Unmarshal([]byte(got[ManifestName]), &manifest); err != nil || len(manifest.Files) != len(want) {
-		t.Fatalf("%v in %s", err, got[ManifestName])
+	if err := json.Unmarshal([]byte(got[release.ManifestName]), &manifest); err != nil || len(manifest.Files) != len(want) {
+		t.Fatalf("%v in %s", err, got[release.ManifestName])
 	}
-	delete(got, ManifestName)
+	delete(got, release.ManifestName)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -112,7 +112,7 @@ func TestPrettyKeepsSourceThatItCannotLayOut(t *testing.T) {
 }
 
 func TestNoNameLeavesTheFolderOrReplacesAnotherFile(t *testing.T) {
-	names := []string{"../up", `..\..\up`, "/abs", "a/../../up", "", ".", "same", "same", "SAME", "same/below", ManifestName, ".git/config", "C:/x"}
+	names := []string{"../up", `..\..\up`, "/abs", "a/../../up", "", ".", "same", "same", "SAME", "same/below", release.ManifestName, ".git/config", "C:/x"}
 	modules := []buntest.Module{{Name: "cli", Contents: "run();"}}
 	for i, name := range names {
 		modules = append(modules, asset(name, fmt.Sprint(i)))
@@ -132,7 +132,7 @@ func TestNoNameLeavesTheFolderOrReplacesAnotherFile(t *testing.T) {
 
 func TestReplacesFilesOnlyWhenForced(t *testing.T) {
 	file := buntest.Source("1.0.0", "run();", asset("lib/a.txt", "new")).Bytes()
-	for _, name := range []string{"lib/a.txt", ManifestName} {
+	for _, name := range []string{"lib/a.txt", release.ManifestName} {
 		folder := t.TempDir()
 		buntest.WriteFile(t, folder, name, []byte("mine"))
 		buntest.WriteFile(t, folder, "other.txt", []byte("mine"))
@@ -185,7 +185,7 @@ func TestRefusesBombsAndLeavesNothing(t *testing.T) {
 	}
 	for want, file := range map[string][]byte{
 		"its modules overlap":                overlapping(),
-		"over the limit of 100000":           with(MaxFiles, ""),
+		"over the limit of 100000":           with(release.MaxExtractedFiles, ""),
 		"inflates past the limit of 128 MiB": with(1, buntest.Bomb(1<<30)),
 		"is not valid zstd":                  with(1, buntest.Bomb(1 << 20)[:12]),
 	} {

@@ -13,7 +13,7 @@ import (
 type namer struct {
 	// isFolder has each path given out, in lower case, since file systems can ignore case.
 	isFolder map[string]bool
-	// lastNumber spares many clashes on one name from each counting up from 2.
+	// lastNumber spares many clashes on one name from each counting up from 1.
 	lastNumber map[string]int
 }
 
@@ -29,11 +29,8 @@ func (n *namer) claim(name string) string {
 	claimed := ""
 	for i, part := range parts {
 		wanted, folder := path.Join(claimed, safePart(part)), i < len(parts)-1
-		for claimed = wanted; ; {
-			wasFolder, taken := n.isFolder[strings.ToLower(claimed)]
-			if !taken || wasFolder && folder {
-				break
-			}
+		claimed = wanted
+		for !n.isFree(claimed, folder) {
 			n.lastNumber[strings.ToLower(wanted)]++
 			extension := path.Ext(wanted)
 			claimed = strings.TrimSuffix(wanted, extension) + "~" + strconv.Itoa(n.lastNumber[strings.ToLower(wanted)]) + extension
@@ -41,6 +38,20 @@ func (n *namer) claim(name string) string {
 		n.isFolder[strings.ToLower(claimed)] = folder
 	}
 	return claimed
+}
+
+// isFree lets many files share a folder, and nothing else share a path.
+func (n *namer) isFree(path string, asFolder bool) bool {
+	wasFolder, taken := n.isFolder[strings.ToLower(path)]
+	return !taken || wasFolder && asFolder
+}
+
+// isDevice recognises the names that Windows reserves, whatever their extension.
+func isDevice(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	port := strings.TrimRight(stem, "0123456789")
+	isNumberedPort := len(stem) == len(port)+1 && (port == "com" || port == "lpt")
+	return isNumberedPort || slices.Contains([]string{"con", "prn", "aux", "nul"}, stem)
 }
 
 func safePart(part string) string {
@@ -55,10 +66,8 @@ func safePart(part string) string {
 	if trimmed := strings.TrimRight(part, ". "); trimmed != part {
 		part = trimmed + "_"
 	}
-	stem, _, _ := strings.Cut(strings.ToLower(part), ".")
-	device := slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) || len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && stem[3]-'0' <= 9
 	// A dash would read as an option, and other tools act on what they find in a dot folder such as .git.
-	if device || part[0] == '-' || part[0] == '.' {
+	if isDevice(part) || part[0] == '-' || part[0] == '.' {
 		part = "_" + part
 	}
 	return part

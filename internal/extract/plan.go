@@ -12,79 +12,70 @@ import (
 	"ccassay/internal/quote"
 )
 
-// Kind says what an extracted file is.
-type Kind string
-
-// The kinds.
-const (
-	KindSource  Kind = "source"
-	KindAsset   Kind = "asset"
-	KindStrings Kind = "strings"
-	KindArrays  Kind = "arrays"
-)
-
-// File is a line of the manifest.
-type File struct {
-	// Path is relative to the folder, with forward slashes.
-	Path string `json:"path"`
-	// Module is the name in the release, if the file has one.
-	Module string `json:"module,omitempty"`
-	Kind   Kind   `json:"kind"`
-	Entry  bool   `json:"entry,omitempty"`
-	Bytes  int64  `json:"bytes"`
-	// Stored is how Bun held the file, if not as it is written: zstd or utf-16.
-	Stored string `json:"stored,omitempty"`
-	// Pretty is set for source that was laid out.
-	Pretty bool `json:"pretty,omitempty"`
-
-	// One of decode and stream gives the content.
+// plannedFile is a line of the manifest, with a way to its content.
+type plannedFile struct {
+	release.ExtractedFile
+	// One of decode and stream is set.
 	decode func() ([]byte, error)
 	stream func(io.Writer) error
 }
 
 // plan lists the files, and says why a compiled build's strings are not among them.
-func plan(r *release.Release) (files []File, stringsUnknown error) {
-	names := newNamer()
-	names.claim(ManifestName)
+func plan(r *release.Release) (files []plannedFile, stringsUnknown error) {
 	if r.Bundle == nil {
-		decode := func() ([]byte, error) { return r.File, nil }
-		return []File{{Path: r.Modules[0].Name, Module: r.Modules[0].Name, Kind: KindSource, Entry: true, decode: decode}}, nil
+		name := r.Modules[0].Name
+		script := release.ExtractedFile{Path: name, Module: name, Kind: release.KindSource, Entry: true}
+		return []plannedFile{{ExtractedFile: script, decode: func() ([]byte, error) { return r.File, nil }}}, nil
 	}
+	names := newNamer()
+	names.claim(release.ManifestName)
 	if !r.HasSource() {
-		var tables *finders.Tables
-		if tables, stringsUnknown = r.Tables(); stringsUnknown == nil {
-			files = []File{
-				{Path: names.claim("strings.jsonl"), Kind: KindStrings, stream: func(w io.Writer) error { return writeStrings(w, tables) }},
-				{Path: names.claim("arrays.txt"), Kind: KindArrays, stream: func(w io.Writer) error { return writeArrays(w, tables) }},
-			}
-		}
+		files, stringsUnknown = planTables(r, names)
 	}
 	for i := range r.Bundle.Modules {
 		module := &r.Bundle.Modules[i]
-		file := File{Module: module.Name(), Kind: KindAsset, Entry: i == r.Bundle.Entry, decode: module.Decode}
+		file := release.ExtractedFile{Module: module.Name(), Kind: release.KindAsset, Entry: i == r.Bundle.Entry}
 		name := module.RelativeName()
 		switch {
 		case module.IsJavaScript() && len(module.Contents) == 0 && !r.HasSource():
 			continue // an empty file would pass for the program
 		case module.IsJavaScript():
-			if file.Kind = KindSource; !slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx"}, path.Ext(name)) {
-				name += ".js"
-			}
+			file.Kind, name = release.KindSource, withSourceExtension(name)
 		case module.IsCompressed():
-			file.Stored, name = "zstd", strings.TrimSuffix(name, ".zst")
+			file.Stored, name = release.StoredZstd, strings.TrimSuffix(name, ".zst")
 		}
 		if module.Encoding == finders.UTF16 {
-			file.Stored = "utf-16"
+			file.Stored = release.StoredUTF16
 		}
 		file.Path = names.claim(name)
-		files = append(files, file)
+		files = append(files, plannedFile{ExtractedFile: file, decode: module.Decode})
 	}
 	return files, stringsUnknown
 }
 
+func planTables(r *release.Release, names *namer) ([]plannedFile, error) {
+	tables, err := r.Tables()
+	if err != nil {
+		return nil, err
+	}
+	planned := func(name string, kind release.FileKind, write func(io.Writer, *finders.Tables) error) plannedFile {
+		file := release.ExtractedFile{Path: names.claim(name), Kind: kind}
+		return plannedFile{ExtractedFile: file, stream: func(w io.Writer) error { return write(w, tables) }}
+	}
+	return []plannedFile{planned("strings.jsonl", release.KindStrings, writeStrings), planned("arrays.txt", release.KindArrays, writeArrays)}, nil
+}
+
+func withSourceExtension(name string) string {
+	if slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx"}, path.Ext(name)) {
+		return name
+	}
+	return name + ".js"
+}
+
 // writeStrings writes each distinct string as JSON, on a line of its own.
 func writeStrings(w io.Writer, tables *finders.Tables) error {
-	buffered := bufio.NewWriterSize(w, 256<<10)
+	const bufferSize = 256 << 10
+	buffered := bufio.NewWriterSize(w, bufferSize)
 	for entry := range tables.Distinct() {
 		if _, err := buffered.Write(append(quote.AppendJSONString(buffered.AvailableBuffer(), entry.Text), '\n')); err != nil {
 			return err

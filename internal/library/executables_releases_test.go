@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -15,6 +17,7 @@ import (
 
 	"ccassay/finders"
 	"ccassay/finders/release"
+	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/releasetest"
 )
 
@@ -58,12 +61,13 @@ func TestRealExecutables(t *testing.T) {
 		t.Run(argument, func(t *testing.T) {
 			r := releasetest.Open(t, argument)
 			got := factsOf(t, r)
-			if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(facts{}, "Label", "Argument", "Bytes", "Regions")); diff != "" {
+			if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(facts{}, "Label", "Argument", "Bytes", "Regions", "Runs")); diff != "" {
 				t.Error(diff)
 			}
 			total := 0
 			for _, region := range got.Regions {
-				if total += region.Bytes; region.Kind == finders.RegionUnknown && region.Bytes > len(r.File)/200 {
+				total += region.Bytes
+				if region.Kind == finders.RegionUnknown && region.Bytes > len(r.File)/200 {
 					t.Errorf("%d bytes are unknown", region.Bytes)
 				}
 			}
@@ -76,5 +80,29 @@ func TestRealExecutables(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Each was run with its version's text edited in the source. The edit showed only where the source runs.
+func TestWhichPartOfARealReleaseRuns(t *testing.T) {
+	for argument, want := range map[string]release.RunningPart{
+		"2.1.113@linux-x64": release.RunsSource, "2.1.242@linux-x64": release.RunsSource,
+		"2.1.300@linux-x64": release.RunsBytecode, "2.1.337@linux-x64": release.RunsBytecode,
+	} {
+		d, err := releasetest.Open(t, argument).Describe(false)
+		if diff := cmp.Diff(&want, d.Runs); diff != "" || err != nil {
+			t.Error(argument, diff, err)
+		}
+	}
+}
+
+func TestRealScriptIsRefusedWhenCutAtALineOrAStatement(t *testing.T) {
+	whole := releasetest.Open(t, "2.1.84").File
+	for _, end := range []string{"main();\n", ");\n", "});", "();var "} {
+		cut := whole[:bytes.LastIndex(whole[:len(whole)*99/100], []byte(end))+len(strings.TrimSuffix(end, "var "))]
+		_, err := release.Open(buntest.WriteFile(t, t.TempDir(), "cli.js", slices.Concat(cut, []byte("\n"))))
+		if !strings.Contains(fmt.Sprint(err), "truncated") {
+			t.Errorf("cut after %q: %v", end, err)
+		}
 	}
 }

@@ -63,6 +63,8 @@ func TestPathLeadsToTheProgram(t *testing.T) {
 
 func TestInstalledIsWhatClaudeWouldStart(t *testing.T) {
 	const versions, launcher = ".local/share/claude/versions/", "is only a launcher"
+	const pnpmStore = "global/5/.pnpm/@anthropic-ai+claude-code@1.0.9/" + mainPackage
+	const pnpmShim = `exec "$basedir/node" "$basedir/` + pnpmStore + `/bin/claude.exe" "$@"`
 	older, newer := executable("1.0.9"), executable("1.0.10")
 	for name, c := range map[string]struct {
 		files      map[string]string
@@ -72,6 +74,9 @@ func TestInstalledIsWhatClaudeWouldStart(t *testing.T) {
 		"PATH comes first": {map[string]string{"bin/claude": older, ".local/bin/claude": newer}, "1.0.9", "installed is"},
 		"native link":      {map[string]string{".local/bin/claude": "->../share/claude/versions/1.0.9", versions + "1.0.9": older, versions + "1.0.10": newer}, "1.0.9", ""},
 		"newest kept":      {map[string]string{versions + "1.0.9": older, versions + "1.0.10": newer}, "1.0.10", ""},
+		"downloading":      {map[string]string{versions + "1.0.9": older, versions + "1.0.10": ""}, "1.0.9", ""},
+		"others are named": {map[string]string{versions + "1.0.9": older, versions + "1.0.10": newer}, "1.0.10", "also installed, native: 1.0.9 at "},
+		"pnpm":             {map[string]string{"bin/claude": pnpmShim, "bin/" + pnpmStore + "/bin/claude.exe": older, ".local/bin/claude": newer}, "1.0.9", ""},
 		"beside a script":  {map[string]string{"bin/claude": "#!/bin/sh\n", "bin/" + mainPackage + "/bin/claude.exe": older}, "1.0.9", ""},
 		"shell launcher":   {map[string]string{"bin/claude": "#!/bin/sh\nexec other\n", ".local/bin/claude": newer}, "1.0.10", launcher},
 		"Node launcher":    {map[string]string{"bin/claude": "->../start.js", "start.js": "start();\n", ".local/bin/claude": newer}, "1.0.10", launcher},
@@ -93,5 +98,29 @@ func TestInstallsLookOnlyWhereTheEnvironmentPoints(t *testing.T) {
 	t.Chdir(tree(t, map[string]string{"claude": executable("1.0.0"), ".local/bin/claude": executable("1.0.0")}))
 	if found := Installs(func(name string) string { return map[string]string{"PATH": "."}[name] }); found != nil {
 		t.Error(found)
+	}
+}
+
+func TestEveryMethodOfInstallingIsFound(t *testing.T) {
+	const extension = "/extensions/anthropic.claude-code-1.0.0-linux-x64/resources/native-binary/claude"
+	environment := map[string]string{"HOME": ".", "XDG_DATA_HOME": "data", "APPDATA": "roaming", "LOCALAPPDATA": "local", "HOMEBREW_PREFIX": "brew"}
+	for path, method := range map[string]string{
+		"data/claude/versions/1.0.0":                                        "native",
+		"brew/Caskroom/claude-code/1.0.0/claude":                            "Homebrew",
+		"brew/Caskroom/claude-code@latest/1.0.0/claude":                     "Homebrew",
+		"local/Microsoft/WinGet/Packages/Anthropic.ClaudeCode_x/claude.exe": "winget",
+		".vscode" + extension + ".exe":                                      "VS Code",
+		".vscode-server" + extension:                                        "VS Code",
+		".vscode-insiders" + extension:                                      "VS Code Insiders",
+		".cursor" + extension:                                               "Cursor",
+		".windsurf" + extension:                                             "Windsurf",
+		"Library/Application Support/Claude/claude-code/1.0.0/claude.app/Contents/MacOS/claude": "desktop app",
+		"roaming/Claude/claude-code/1.0.0/claude.exe":                                           "desktop app",
+	} {
+		root := tree(t, map[string]string{path: executable("1.0.0")})
+		found := Installs(func(name string) string { return filepath.Join(root, environment[name]) })
+		if len(found) != 1 || found[0].Method != method || !strings.HasSuffix(filepath.ToSlash(found[0].Path), path) {
+			t.Errorf("%s: got %v, want %s", path, found, method)
+		}
 	}
 }

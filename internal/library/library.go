@@ -52,28 +52,32 @@ func (l *Library) Use(ctx context.Context, reference Reference, work func(*relea
 // open returns, with the release, what gives back the cache's file.
 func (l *Library) open(ctx context.Context, reference Reference) (r *release.Release, done func(), err error) {
 	switch {
+	case reference.Path == "":
+		return l.openPublished(ctx, reference)
 	case reference.Path == wordInstalled:
 		r, err = l.openInstalled()
 		return r, nil, err
-	case reference.Path != "" && !npm.IsTarball(reference.Path):
+	case npm.IsTarball(reference.Path):
+		r, done, err = l.openTarball(ctx, reference.Path)
+	default:
 		r, err = release.Open(reference.Path)
-		return r, nil, err
-	case reference.Path != "":
-		loan, err := l.Store.Unpack(ctx, reference.Path)
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", reference, err)
-		}
-		if r, err = release.OpenFile(loan.Path); err != nil {
-			return nil, loan.Return, fmt.Errorf("%s: %w", reference, err)
-		}
-		r.NameAfterFile(reference.Path)
-		return r, loan.Return, nil
 	}
+	if err == nil && namesUser(r.Argument, l.Getenv) {
+		r.NameAfterPlaceholder("FILE")
+	}
+	return r, done, err
+}
+
+func (l *Library) openPublished(ctx context.Context, reference Reference) (r *release.Release, done func(), err error) {
 	loan, err := l.Store.Borrow(ctx, reference.Published)
 	if err != nil {
 		return nil, nil, err
 	}
-	if r, err = release.OpenFile(loan.Path); err != nil {
+	r, err = release.OpenVerified(loan.Path)
+	if err == nil {
+		err = closeUnlessVersion(r, loan.Build.Version)
+	}
+	if err != nil {
 		return nil, loan.Return, fmt.Errorf("%s: %w (to download it again: ccassay cache clean %[1]s)", reference, err)
 	}
 	// Platforms differ, so a command that is repeated on another machine must name this one.
@@ -81,6 +85,32 @@ func (l *Library) open(ctx context.Context, reference Reference) (r *release.Rel
 	// A compiled image of an unknown format hides the version, and then the registry's stands in.
 	r.Version = cmp.Or(r.Version, loan.Build.Version)
 	return r, loan.Return, nil
+}
+
+func (l *Library) openTarball(ctx context.Context, path string) (r *release.Release, done func(), err error) {
+	loan, err := l.Store.Unpack(ctx, path)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	r, err = release.OpenFile(loan.Path)
+	if err == nil {
+		err = closeUnlessVersion(r, loan.Build.Version, npm.VersionInName(path))
+	}
+	if err != nil {
+		return nil, loan.Return, fmt.Errorf("%s: %w", path, err)
+	}
+	r.NameAfterFile(path)
+	return r, loan.Return, nil
+}
+
+// closeUnlessVersion fails if the program states another version than its package goes by. An empty one claims nothing.
+func closeUnlessVersion(r *release.Release, claims ...string) error {
+	for _, claimed := range claims {
+		if r.Version != "" && claimed != "" && r.Version != claimed {
+			return errors.Join(fmt.Errorf("the tarball goes by version %s, but holds %s", claimed, r.Version), r.Close())
+		}
+	}
+	return nil
 }
 
 // Map applies work to each release that the arguments name, and returns the results in order.

@@ -99,3 +99,12 @@ func TestPreviousIsNeverAPrerelease(t *testing.T) {
 		t.Error(references, err)
 	}
 }
+
+func TestProgramOfAnotherVersionIsNotCountedUnderThePublishedOne(t *testing.T) {
+	registry := npmtest.NewRegistry(t)
+	registry.PublishScript("1.0.1", buntest.Script("1.0.0", "run();"))
+	_, err := describe(t, newLibrary(t, map[string]string{"npm_config_registry": registry.URL}), "1.0.1")
+	if !strings.Contains(fmt.Sprint(err), "1.0.1: the tarball goes by version 1.0.1, but holds 1.0.0") {
+		t.Error(err)
+	}
+}

@@ -113,7 +113,8 @@ func TestIdentityComesFromTheBytes(t *testing.T) {
 		"entry, no image": {buntest.Executable{Modules: []buntest.Module{{Name: "cli"}}}.Bytes(), "", finders.Compiled, false},
 	} {
 		d := describeBytes(t, c.file)
-		if sizesOf(t, d, c.file); d.Version != c.version || d.Layout != c.layout || cmp.Equal(d.BuildTime, new(buntest.BuildTime)) != c.isDated {
+		sizesOf(t, d, c.file)
+		if d.Version != c.version || d.Layout != c.layout || cmp.Equal(d.BuildTime, new(buntest.BuildTime)) != c.isDated {
 			t.Errorf("%s: %+v", name, d)
 		}
 	}
@@ -126,9 +127,10 @@ func TestAssetsAreTextOnlyIfTheyDecodeToIt(t *testing.T) {
 	err := newLibrary(t, nil).With(t.Context(), buntest.Executable{Modules: modules}.Write(t), func(r *release.Release) error {
 		for _, asset := range r.Assets {
 			text, err := asset.Text()
-			if got[filepath.Base(asset.Name)] = string(text); err != nil {
+			if err != nil {
 				return err
 			}
+			got[filepath.Base(asset.Name)] = string(text)
 		}
 		return nil
 	})
@@ -143,17 +145,20 @@ func TestBadFileGivesOneLineWithItsNameAndTheCause(t *testing.T) {
 	badTable[len(badTable)-16-32+12]++
 	tarball := npmtest.Tarball(t, npmtest.Entry{Name: "package/cli.js", Content: script})
 	for name, c := range map[string]struct{ content, cause string }{
-		"empty":          {"", "the file is empty"},
-		"notes.txt":      {"some text\n", "not a Bun executable, a cli.js or an npm tarball"},
-		"binary.js":      {"\x00\x01\x02", "not a Bun executable"},
-		"plain":          {string(sound.Around(nil)), "no Bun program in it"},
-		"cut":            {string(sound.Bytes()[:300]), "truncated or damaged ELF"},
-		"bad table":      {string(sound.Around(badTable)), "fit no known layout"},
-		"cut in a block": {"// Version: 1.0.0\nfunction f(){g();", "truncated"},
-		"cut at the top": {"// (c) Anthropic PBC\n// Version: 1.0.0\nvar a=1;", "truncated"},
-		"cut at a line":  {"// Version: 1.0.0\nf(`a\n", "truncated, damaged"},
-		"cut.tgz":        {string(tarball[:len(tarball)-9]), "truncated or damaged tarball"},
-		"text.tgz":       {string(npmtest.Tarball(t, npmtest.Entry{Name: "package/claude", Content: "text"})), "not a Bun executable"},
+		"empty":                              {"", "the file is empty"},
+		"notes.txt":                          {"some text\n", "not a Bun executable, a cli.js or an npm tarball"},
+		"binary.js":                          {"\x00\x01\x02", "not a Bun executable"},
+		"plain":                              {string(sound.Around(nil)), "no Bun program in it"},
+		"cut":                                {string(sound.Bytes()[:300]), "truncated or damaged ELF"},
+		"bad table":                          {string(sound.Around(badTable)), "fit no known layout"},
+		"cut in a block":                     {"// Version: 1.0.0\nfunction f(){g();", "truncated"},
+		"cut at the top":                     {"// (c) Anthropic PBC\n// Version: 1.0.0\nvar a=1;", "truncated"},
+		"cut at a line":                      {"// Version: 1.0.0\nf(`a\n", "truncated, damaged"},
+		"entry.js":                           {"// @bun @bytecode\n" + script, "one module of an executable"},
+		"anthropic-ai-claude-code-1.0.1.tgz": {string(tarball), "goes by version 1.0.1, but holds 1.0.0"},
+		"repacked.tgz":                       {string(npmtest.Tarball(t, npmtest.Manifest("1.0.2"), npmtest.Entry{Name: "package/cli.js", Content: script})), "goes by version 1.0.2, but holds 1.0.0"},
+		"cut.tgz":                            {string(tarball[:len(tarball)-9]), "truncated or damaged tarball"},
+		"text.tgz":                           {string(npmtest.Tarball(t, npmtest.Entry{Name: "package/claude", Content: "text"})), "not a Bun executable"},
 	} {
 		_, err := describe(t, newLibrary(t, nil), buntest.WriteFile(t, t.TempDir(), name, []byte(c.content)))
 		if message := fmt.Sprint(err); !strings.Contains(message, name+": ") || !strings.Contains(message, c.cause) || strings.Contains(message, "\n") {
@@ -176,6 +181,32 @@ func TestFileThatIsCutWhileMappedIsAnError(t *testing.T) {
 		})
 		if !strings.HasPrefix(fmt.Sprint(err), path+": the file was cut short") {
 			t.Errorf("cut to %d bytes: %v", size, err)
+		}
+	}
+}
+
+func TestNameHoldsNoFolderAndNoUser(t *testing.T) {
+	script := buntest.Script("1.0.0", "run();")
+	tarball := string(npmtest.Tarball(t, npmtest.Entry{Name: "package/cli.js", Content: script}))
+	t.Chdir(tree(t, map[string]string{
+		"secret project/cli.js": script, "1.0.0/cli.js": script, "patched.js": script, "JaneDoe-test.js": script, "for-doe.tgz": tarball,
+		"ch.js": "run();\n", "4711.js": script, "unversioned/cli.js": "run();\n",
+	}))
+	l := newLibrary(t, map[string]string{"HOME": "/home/jane.doe", "USER": "ch", "USERNAME": "4711", "LOGNAME": "cli"})
+	for path, want := range map[string]string{
+		"secret project":        "1.0.0 ./FOLDER-1.0.0",
+		"unversioned":           "FOLDER ./FOLDER",
+		"1.0.0/":                "1.0.0 ./1.0.0",
+		"secret project/cli.js": "1.0.0 ./cli.js",
+		"patched.js":            "1.0.0 ./patched.js",
+		"JaneDoe-test.js":       "1.0.0 ./FILE-1.0.0",
+		"for-doe.tgz":           "1.0.0 ./FILE-1.0.0",
+		"4711.js":               "1.0.0 ./FILE-1.0.0",
+		"ch.js":                 "FILE ./FILE",
+	} {
+		d, err := describe(t, l, path)
+		if got := d.Label + " " + d.Argument; got != want {
+			t.Errorf("%s: got %s (%v), want %s", path, got, err, want)
 		}
 	}
 }

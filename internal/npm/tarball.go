@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -45,6 +46,16 @@ func IsTarball(path string) bool {
 	var start [len(gzipMagic)]byte
 	_, err = io.ReadFull(file, start[:])
 	return err == nil && string(start[:]) == gzipMagic
+}
+
+// VersionInName returns the version in a file name such as npm pack gives, or the empty text.
+func VersionInName(path string) string {
+	name, isTarball := strings.CutSuffix(filepath.Base(path), ".tgz")
+	version := name[strings.LastIndexByte(name, '-')+1:]
+	if !isTarball || !strings.Contains(name, BaseName(Script)) || !IsVersion(version) {
+		return ""
+	}
+	return version
 }
 
 // Unpack puts the program of a tarball on disk into a temporary file.
