@@ -96,9 +96,9 @@ func (e *extracted) checkFiles() error {
 		info, err := e.root.Stat(file.Path)
 		switch {
 		case err != nil:
-			return fmt.Errorf("it lists %s, which cannot be read: %w", file.Path, cmp.Or(errors.Unwrap(err), err))
+			return fmt.Errorf("its manifest lists %s, which cannot be read: %w", file.Path, cmp.Or(errors.Unwrap(err), err))
 		case !info.Mode().IsRegular() || info.Size() != file.Bytes:
-			return fmt.Errorf("it lists %s as a file of %d bytes, which that no longer is", file.Path, file.Bytes)
+			return fmt.Errorf("its manifest lists %s as a file of %d bytes, which that no longer is", file.Path, file.Bytes)
 		}
 		return nil
 	})

@@ -43,13 +43,13 @@ func Open(path string) (*Release, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	open := OpenFile
+	open, subject := OpenFile, target
 	if isManifest(target) {
-		open = openExtracted
+		open, subject = openExtracted, path
 	}
 	r, err := open(target)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", target, err)
+		return nil, fmt.Errorf("%s: %w", subject, err)
 	}
 	if isFolder(path) && filepath.Base(path) != r.Version {
 		r.NameAfterPlaceholder("FOLDER")

@@ -94,6 +94,18 @@ func TestWritingReplacesAWholeEntryOrNothing(t *testing.T) {
 	assertHolds(t, c, "file:3 folder:6")
 }
 
+// Windows refuses to replace a file that is open.
+func TestWritingAnEntryThatAnotherRunHasOpenSucceeds(t *testing.T) {
+	c := &Cache{Folder: t.TempDir(), Limit: 100}
+	must(t, c.Area("a").WriteFile("x", file("same")))
+	path, _ := c.Area("a").Find("x")
+	inUse, err := os.Open(path)
+	must(t, err)
+	defer inUse.Close()
+	must(t, c.Area("a").WriteFile("x", file("same")))
+	assertHolds(t, c, "x:4")
+}
+
 func TestNameCannotLeaveItsArea(t *testing.T) {
 	c := &Cache{Folder: t.TempDir(), Limit: 100}
 	for _, name := range []string{"", ".", "..", "../x", "a/b", `a\b`, "a:b"} {
