@@ -32,7 +32,8 @@ type facts struct {
 func factsOf(t *testing.T, r *release.Release) (got facts) {
 	t.Helper()
 	var err error
-	if got.Description, err = r.Describe(false); err != nil {
+	got.Description, err = r.Describe(false)
+	if err != nil {
 		t.Fatal(err)
 	}
 	got.EntrySHA256 = fmt.Sprintf("%x", sha256.Sum256(r.Bundle.Modules[r.Bundle.Entry].Contents))

@@ -36,19 +36,26 @@ func (s *Store) findRegistry() (registry, error) {
 	if settings.ChosenBy != "" {
 		s.Note("using the registry at " + settings.Registry.Host + ", which " + settings.ChosenBy + " names")
 	}
-	// A cache can be carried to a machine that has no settings, and no network.
 	if settings.IsDefault && (s.Offline || settings.Registry == nil) {
-		cached := s.cachedRegistries()
-		if len(cached) == 1 {
-			found.key = cached[0]
-		} else if len(cached) > 1 && !slices.Contains(cached, found.key) {
-			return registry{}, errors.New("the cache holds the releases of several registries, and none is configured: pass --registry URL")
-		}
+		found.key, err = s.unconfiguredKey(found.key)
 	}
-	if found.key == "" {
-		return registry{}, errNoRegistry
+	return found, err
+}
+
+// unconfiguredKey lets a cache be carried to a machine that has no settings and no network. There may be no default.
+func (s *Store) unconfiguredKey(ofDefault string) (string, error) {
+	cached := s.cachedRegistries()
+	switch {
+	case cached == nil && ofDefault == "":
+		return "", errNoRegistry
+	case cached == nil || slices.Contains(cached, ofDefault):
+		return ofDefault, nil
+	case len(cached) > 1:
+		return "", errors.New("the cache holds the releases of several registries, and none is configured: pass --registry URL")
+	case ofDefault != "":
+		s.Note("offline: no registry is configured, so using the one whose releases are cached")
 	}
-	return found, nil
+	return cached[0], nil
 }
 
 func (s *Store) cachedRegistries() []string {
