@@ -17,9 +17,9 @@ var layers = [][]string{
 	{"bunbundle"},
 	{"internal/npm"},
 	{"internal/search", "internal/suffix", "internal/js/jsindex"},
-	{"internal/transcript/table", "internal/transcript/rows", "internal/transcript/locate"},
-	{"internal/transcript/chain"},
-	{"internal/transcript/readstate"},
+	{"internal/transcript/table", "internal/transcript/rows"},
+	{"internal/transcript/chain", "internal/transcript/locate"},
+	{"internal/transcript/readstate", "internal/transcript/stuck", "internal/transcript/usage"},
 	{"internal/transcript", "internal/transcript/repair"},
 	{"internal/testkit/transcripttest"}, // the benchmark generates its transcripts with it
 	{"internal/probe/sandbox", "internal/probe/standin"},

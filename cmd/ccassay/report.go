@@ -73,7 +73,7 @@ func (a *app) reporter(command *cobra.Command, flags *reportFlags) (reporter ass
 		return reporter, err
 	}
 	if command.Flags().Changed("transcript") {
-		reporter.Transcript, err = a.inspectTranscript(command.Context(), flags.conversation, transcript.Options{FirstPrompt: true})
+		reporter.Transcript, err = a.inspectTranscript(command.Context(), flags.conversation, transcript.Options{FirstPrompt: true, Timeline: true})
 	}
 	return reporter, err
 }

@@ -13,20 +13,35 @@ import (
 
 func (a *app) transcriptInspectCommand() *cobra.Command {
 	var options transcript.Options
+	var resumer string
 	command := proseFormats(&cobra.Command{
-		Use:   "inspect CONVERSATION|FOLDER",
-		Short: "Show cache rebuilds, re-injected files and damage in conversations",
-		Long: `Reads one conversation, or all under a folder, and shows the versions that wrote
-them, the tokens used, each cache rebuild with its cause, the files that a resume
-would report as modified, and broken links between rows.
+		Use:   "inspect [CONVERSATION|FOLDER]",
+		Short: "Explain what conversations cost, and why one is stuck",
+		Long: `Shows the tokens, hit rate and API errors of each version and model, each cache
+miss with its cause and cost, and what the API refuses or a resume loses.
+
+It reads the conversations of the current project, or all under FOLDER, or one.
+An id includes the conversation's subagents, and a file does not.
 
 The output holds no conversation text, folder or user name, so it can be pasted
 into a bug report.`,
-		Example: `  ccassay transcript inspect 11111111-2222-4333-8444-555555555555
+		Example: `  ccassay transcript inspect
+  ccassay transcript inspect 11111111-2222-4333-8444-555555555555 --release installed
   ccassay transcript inspect ~/.claude/projects --format json`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
-			result, err := a.inspectTranscript(command.Context(), arguments[0], options)
+			target, err := a.conversationOrProject(arguments)
+			if err != nil {
+				return err
+			}
+			if command.Flags().Changed("release") {
+				identity, verdict, err := a.readStateVerdict(command.Context(), resumer)
+				if err != nil {
+					return err
+				}
+				options.Resumer = &transcript.Resumer{Release: identity, ReadState: verdict}
+			}
+			result, err := a.inspectTranscript(command.Context(), target, options)
 			if err != nil {
 				return err
 			}
@@ -35,15 +50,19 @@ into a bug report.`,
 	})
 	command.Flags().BoolVar(&options.Paths, "paths", false, "show whole paths, which may name the user")
 	command.Flags().BoolVar(&options.All, "all", false, "list every finding, not only the first or costliest 50 of a kind")
+	command.Flags().StringVar(&resumer, "release", "", "the `release` that will resume the conversation")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
+}
+
+func (a *app) conversationOrProject(arguments []string) (string, error) {
+	if len(arguments) > 0 {
+		return arguments[0], nil
+	}
+	return locate.NewHome(a.getenv).CurrentProject()
 }
 
 // inspectTranscript inspects a file, a folder or an id.
 func (a *app) inspectTranscript(ctx context.Context, argument string, options transcript.Options) (*transcript.Inspection, error) {
-	home := locate.NewHome(a.getenv)
-	path, err := home.Resolve(argument)
-	if err != nil {
-		return nil, err
-	}
-	return transcript.Inspect(ctx, home, path, options)
+	return transcript.Inspect(ctx, locate.NewHome(a.getenv), argument, options)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"ccassay/finders"
 	"ccassay/internal/probe"
 	"ccassay/internal/probe/standin"
 	"ccassay/internal/testkit/probetest"
@@ -178,6 +179,11 @@ func TestLaterReleasesResumeARepairedConversationWhole(t *testing.T) {
 			c := newLiveConversation(t, version)
 			c.inParallel()
 			before := c.Snapshot()
+			var inspection transcript.Inspection
+			must(t, json.Unmarshal([]byte(newSession(t).expect(0, "transcript", "inspect", c.Transcript(), "--format", "json").stdout), &inspection))
+			if got := inspection.Conversations[0]; got.ReadState != finders.Clear || len(got.Problems) > 0 || got.Loaded != got.Tree {
+				t.Errorf("a sound conversation of a release without the fault gave %+v", got)
+			}
 			want, _ := c.resume()
 			c.Restore(before)
 			assertContains(t, newSession(t).expect(0, "transcript", "repair", "--write", c.Transcript()).stdout, "null in", "a later time in")

@@ -45,12 +45,28 @@ func TestTranscriptCommandsTakeAnID(t *testing.T) {
 	if again := s.expect(0, "transcript", "repair", "--write", transcripttest.ID); again.stdout != "Nothing to repair.\n" || again.stderr != "" {
 		t.Errorf("a second repair says %+v", again)
 	}
-	assertContains(t, s.expect(0, "transcript", "inspect", s.env["HOME"]).stdout, "Conversation "+transcripttest.ID, "No file would be re-injected")
+	assertContains(t, s.expect(0, "transcript", "inspect", s.env["HOME"]).stdout, "Conversation "+transcripttest.ID, "No API errors")
+	if repaired := s.expect(0, "transcript", "inspect", transcripttest.ID).stdout; strings.Contains(repaired, "re-injected") {
+		t.Errorf("after the repair:\n%s", repaired)
+	}
 	assertContains(t, s.expect(0, "transcript", "restore", transcripttest.ID, "--format", "json").stdout, `"records": 2`, `"releases": []`)
 	if readTranscriptFile(t, path) != b.String() {
 		t.Error("restore did not give the original")
 	}
 	assertContains(t, s.expect(0, "transcript", "restore", path).stdout, "Nothing to restore.")
+}
+
+func TestInspectWithoutAnArgumentTakesTheCurrentProject(t *testing.T) {
+	s, b := newSession(t), transcripttest.Edited(t)
+	t.Chdir(b.Folder)
+	assertContains(t, s.expect(1, "transcript", "inspect").stderr, "no conversation was held in this folder")
+	project := strings.TrimSpace(s.expect(0, "transcript", "path").stdout)
+	writeTranscriptFile(t, filepath.Join(project, transcripttest.ID+".jsonl"), b.String())
+	writeTranscriptFile(t, filepath.Join(project, transcripttest.ID, "subagents", "agent-a.jsonl"), "")
+	writeTranscriptFile(t, filepath.Join(project+"-other", "other.jsonl"), b.String())
+	assertContains(t, s.expect(0, "transcript", "inspect").stdout, "2 conversations\n")
+	assertContains(t, s.expect(0, "transcript", "inspect", transcripttest.ID).stdout, ".jsonl and 1 subagent\n")
+	assertContains(t, s.expect(0, "transcript", "inspect", filepath.Join(project, transcripttest.ID+".jsonl")).stdout, "This leaves out 1 subagent.")
 }
 
 func TestRepairAsksTheReleaseThatWillResume(t *testing.T) {
@@ -95,7 +111,7 @@ func TestInspectionNamesNoUserAndQuotesNoText(t *testing.T) {
 	writeTranscriptFile(t, b.Path("zorblax-notes.txt"), "private\n")
 	b.Model, b.Version = "arn:aws:bedrock:x:123456789012:profile/claude-test", "a private version"
 	b.Usage = `"usage":{"cache_creation_input_tokens":5000},"diagnostics":{"cache_miss_reason":"a private reason"}`
-	b.Use(b.Read("zorblax-notes.txt"), b.Edit("zorblax-notes.txt", "private", "more private")).Prompt("private cch=00000").Answer()
+	b.Use(b.Read("zorblax-notes.txt"), b.Edit("zorblax-notes.txt", "private", "more private")).Prompt("private cch=00000").Answer().Fail("API Error: 400 private")
 	project := filepath.Join(home, ".claude", "projects", locate.ProjectName(b.Folder))
 	writeTranscriptFile(t, filepath.Join(project, transcripttest.ID+".jsonl"), b.String()+`{"private`)
 	writeTranscriptFile(t, filepath.Join(project, "zorblax.jsonl"), "private")
@@ -124,7 +140,7 @@ func TestInspectionListsTheCostliestRebuildsUnlessAskedForAll(t *testing.T) {
 	}
 	b.Usage = `"usage":{"cache_creation_input_tokens":7000}`
 	path := b.Answer().Answer().Save()
-	assertContains(t, s.expect(0, "transcript", "inspect", path).stdout, "61 cache rebuilds", "8,750", "11 more")
+	assertContains(t, s.expect(0, "transcript", "inspect", path).stdout, "61 cache rebuilds", "8,050", "11 more")
 	if all := s.expect(0, "transcript", "inspect", path, "--all").stdout; strings.Count(all, "1.25x") != 61 {
 		t.Errorf("--all lists too few:\n%s", all)
 	}

@@ -21,8 +21,9 @@ type Drift struct {
 type Recorded struct {
 	Versions finders.List[string] `json:"versions"`
 	// SameRelease says whether the release is one of Versions.
-	SameRelease bool                                `json:"same_release"`
-	Causes      finders.List[transcript.CauseTotal] `json:"rebuild_causes"`
+	SameRelease    bool                                `json:"same_release"`
+	Causes         finders.List[transcript.CauseTotal] `json:"rebuild_causes"`
+	UncachedCauses finders.List[transcript.CauseTotal] `json:"uncached_causes"`
 }
 
 // DriftOf predicts the headers of a recorded conversation, which must have a
@@ -34,7 +35,7 @@ func DriftOf(code *jsnav.Resolver, conversation *transcript.Inspection) (Drift, 
 			prediction.Conversations[i].Opening = nil
 		}
 	}
-	recorded := Recorded{Causes: conversation.Causes}
+	recorded := Recorded{Causes: conversation.Causes, UncachedCauses: conversation.UncachedCauses}
 	for _, seen := range conversation.Versions {
 		recorded.Versions = append(recorded.Versions, seen.Version)
 	}

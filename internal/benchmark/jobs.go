@@ -110,7 +110,7 @@ func otherJobs() (list []job) {
 		folder := "transcripts-" + megabytes
 		list = append(list, job{
 			"transcript inspect " + megabytes + " MB", words("transcript inspect %{}", folder),
-			peer{"ccusage", words("env HOME=out CLAUDE_CONFIG_DIR={} ccusage claude daily --offline --json", folder)}, 2,
+			peer{"ccusage", words("env HOME=out CLAUDE_CONFIG_DIR={} ccusage claude daily --offline --json", folder)}, 3,
 		})
 	}
 	return list

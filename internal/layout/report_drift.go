@@ -20,12 +20,15 @@ func RecordedDrift(result assay.Drift) doc.Document {
 		source = append(source, doc.Span{Text: " That is another release, so these are not the headers that it was sent with.", Style: doc.Unsure})
 	}
 	document := append(Drift(result.Result), source)
-	if len(recorded.Causes) == 0 {
+	if len(recorded.Causes)+len(recorded.UncachedCauses) == 0 {
 		return append(document, doc.Paragraph{doc.Say("It shows no cache rebuild.")})
 	}
 	var list doc.Bullets
 	for _, cause := range recorded.Causes {
-		list = append(list, doc.Paragraph{doc.Say(fmt.Sprintf("%s (%s): %s, %s tokens rewritten", cause.Cause, cause.Basis, doc.Plural(cause.Rebuilds, "cache rebuild"), humanize.Comma(cause.Tokens)))})
+		list = append(list, doc.Paragraph{doc.Say(fmt.Sprintf("%s (%s): %s, %s tokens rewritten", cause.Cause, cause.Basis, doc.Plural(cause.Rebuilds, "cache rebuild"), humanize.Comma(cause.Rewritten)))})
+	}
+	for _, cause := range recorded.UncachedCauses {
+		list = append(list, doc.Paragraph{doc.Say(fmt.Sprintf("%s (%s): %s", cause.Cause, cause.Basis, uncachedClause(cause.Misses)))})
 	}
 	return append(document, list)
 }

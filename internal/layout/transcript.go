@@ -1,19 +1,14 @@
 package layout
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"ccassay/finders"
 	"ccassay/internal/transcript"
-	"ccassay/internal/transcript/readstate"
 	doc "ccassay/reports/document"
 )
 
@@ -31,32 +26,90 @@ type InspectionLayout struct {
 // Document lays out an inspection.
 func (l InspectionLayout) Document(in *transcript.Inspection) doc.Document {
 	title := doc.Plural(len(in.Conversations), "conversation")
-	if len(in.Conversations) == 1 {
+	if len(in.Conversations) == 1+in.Subagents {
 		title = "Conversation " + in.Conversations[0].Name
 	}
-	document := doc.Document{doc.Heading{Level: l.Level, Text: title}, doc.Table{Numeric: true, Rows: [][]doc.Span{
-		{doc.Say("Responses"), tokenCount(int64(in.Responses))},
-		{doc.Say("Input tokens"), tokenCount(in.Tokens.Input)},
-		{doc.Say("Output tokens"), tokenCount(in.Tokens.Output)},
-		{doc.Say("Cache writes"), tokenCount(in.Tokens.CacheCreation)},
-		{doc.Say("Cache reads"), tokenCount(in.Tokens.CacheRead)},
-	}}}
-	if len(in.Versions) > 0 {
-		versions := doc.Table{Numeric: true, Header: []string{"Version", "Rows", "Responses", "Cache rebuilds", "Tokens rewritten", "Cost"}}
-		for _, v := range in.Versions {
-			versions.Rows = append(versions.Rows, append([]doc.Span{doc.Quote(v.Version), tokenCount(int64(v.Rows)), tokenCount(int64(v.Responses))}, rebuildTotal(v.RebuildTotal)...))
-		}
-		document = append(document, versions)
+	if in.Subagents > 0 {
+		title += " and " + doc.Plural(in.Subagents, "subagent")
 	}
-	return slices.Concat(document, l.rebuilds(in), l.reinjected(in), l.damage(in))
+	return slices.Concat(doc.Document{doc.Heading{Level: l.Level, Text: title}}, inspectionSummary(in), usageCharts(in), usageTables(in),
+		l.misses(in), l.problems(in), l.reinjected(in))
 }
 
-func tokenCount(n int64) doc.Span { return doc.Say(humanize.Comma(n)) }
+// usageTables has a row for each version, and for each model.
+func usageTables(in *transcript.Inspection) doc.Document {
+	if len(in.Versions)+len(in.Models) == 0 {
+		return nil
+	}
+	columns := []string{"Responses", "Uncached", "Writes", "Reads", "Output", "Hit rate", "First request", "API errors", "List price"}
+	versions := doc.Table{Numeric: true, Header: append([]string{"Version"}, columns...)}
+	for _, v := range in.Versions {
+		versions.Rows = append(versions.Rows, usageRow(doc.Quote(v.Version), v.Totals))
+	}
+	if len(in.Versions) > 1 {
+		versions.Rows = append(versions.Rows, usageRow(doc.Say("all"), in.Totals))
+	}
+	if len(in.Models) == 0 {
+		return doc.Document{versions}
+	}
+	models := doc.Table{Numeric: true, Header: append([]string{"Model"}, columns...)}
+	for _, m := range in.Models {
+		models.Rows = append(models.Rows, usageRow(doc.Quote(m.Model), m.Totals))
+	}
+	return doc.Document{versions, models}
+}
 
-func tokenCost(cost float64) doc.Span { return tokenCount(int64(math.Round(cost))) }
+func usageRow(name doc.Span, t transcript.Totals) []doc.Span {
+	none := doc.Span{Text: "none", Style: doc.Dim}
+	hitRate, firstRequest, price := none, none, none
+	if t.HitRate != nil {
+		hitRate = doc.Say(percent(*t.HitRate))
+	}
+	if t.FirstRequest != nil {
+		firstRequest = tokenCount(*t.FirstRequest)
+	}
+	if t.Responses > 0 {
+		price = dollarCell(t.Dollars, t.UnpricedResponses)
+	}
+	return []doc.Span{
+		name, tokenCount(t.Responses), tokenCount(t.Tokens.Input), tokenCount(t.Tokens.CacheCreation), tokenCount(t.Tokens.CacheRead),
+		tokenCount(t.Tokens.Output), hitRate, firstRequest, tokenCount(t.APIErrors), price,
+	}
+}
 
-func rebuildTotal(total transcript.RebuildTotal) []doc.Span {
-	return []doc.Span{tokenCount(int64(total.Rebuilds)), tokenCount(total.Tokens), tokenCost(total.Cost)}
+func grouped[N int | int64 | float64](n N) string {
+	return humanize.Comma(int64(math.Round(float64(n))))
+}
+
+func tokenCount[N int | int64 | float64](n N) doc.Span { return doc.Say(grouped(n)) }
+
+// percent rounds to 0% or 100% only what is.
+func percent(share float64) string {
+	value := 100 * share
+	if 0 < value && value < 1 || 99 < value && value < 100 {
+		return fmt.Sprintf("%.1f%%", min(max(value, 0.1), 99.9))
+	}
+	return fmt.Sprintf("%.0f%%", value)
+}
+
+// dollars spells a sum that leaves out some unpriced items.
+func dollars(sum float64, unpriced int) string {
+	const cent = 0.01
+	text := "$" + humanize.FormatFloat("#,###.##", sum)
+	if 0 < sum && sum < cent {
+		text = fmt.Sprintf("$%.4f", sum)
+	}
+	if unpriced > 0 {
+		return "over " + text
+	}
+	return text
+}
+
+func dollarCell(sum *float64, unpriced int) doc.Span {
+	if sum == nil {
+		return doc.Span{Text: "unknown", Style: doc.Unsure}
+	}
+	return doc.Say(dollars(*sum, unpriced))
 }
 
 // inConversation is a finding, and the conversation that it is in.
@@ -99,95 +152,4 @@ func findingsTable[T any](l InspectionLayout, in *transcript.Inspection, all []i
 
 func (l InspectionLayout) section(title string) doc.Document {
 	return doc.Document{doc.Heading{Level: l.Level + 1, Text: title}}
-}
-
-func (l InspectionLayout) rebuilds(in *transcript.Inspection) doc.Document {
-	all := gatherFindings(in, func(c *transcript.Conversation) []transcript.CacheRebuild { return c.Rebuilds })
-	if len(all) == 0 {
-		return l.section("No cache rebuilds")
-	}
-	if len(all) > findingsShown && !l.All {
-		slices.SortFunc(all, func(a, b inConversation[transcript.CacheRebuild]) int {
-			return cmp.Or(cmp.Compare(b.finding.Cost, a.finding.Cost), a.conversation-b.conversation, a.finding.Line-b.finding.Line)
-		})
-	}
-	causes := doc.Table{Numeric: true, Header: []string{"Cause", "Rebuilds", "Tokens rewritten", "Cost"}}
-	for _, total := range in.Causes {
-		causes.Rows = append(causes.Rows, append([]doc.Span{rebuildCause(total.Cause, total.Basis)}, rebuildTotal(total.RebuildTotal)...))
-	}
-	count := len(all) + in.UnlistedRebuilds
-	header := []string{"Line", "Time (UTC)", "Version", "Rewritten", "Price", "Cost", "Cause"}
-	return slices.Concat(l.section(doc.Plural(count, "cache rebuild")), doc.Document{causes},
-		findingsTable(l, in, all, count, header, func(r *transcript.CacheRebuild) []doc.Span {
-			when := transcript.UnknownLabel
-			if !r.Time.IsZero() {
-				when = r.Time.Format(time.DateTime)
-			}
-			return []doc.Span{doc.Say(strconv.Itoa(r.Line)), doc.Say(when), doc.Quote(r.Version), tokenCount(r.Tokens), doc.Say(fmt.Sprintf("%gx", r.Price)), tokenCost(r.Cost), rebuildCause(r.Cause, r.Basis)}
-		}),
-		doc.Document{doc.Paragraph{doc.Say("Price and cost are in multiples of the price of one input token. A cache hit costs 0.1x.")}})
-}
-
-func rebuildCause(cause, basis string) doc.Span {
-	if basis != "recorded" {
-		cause = strings.ReplaceAll(cause, "_", " ")
-	}
-	return doc.Say(cause + " (" + basis + ")")
-}
-
-func (l InspectionLayout) reinjected(in *transcript.Inspection) doc.Document {
-	all := gatherFindings(in, func(c *transcript.Conversation) []readstate.Reinjection { return c.Reinjected })
-	if len(all) == 0 {
-		return l.section("No file would be re-injected on resume")
-	}
-	return slices.Concat(l.section(doc.Plural(len(all), "file")+" would be re-injected on resume"),
-		findingsTable(l, in, all, len(all), []string{"File", "Why"}, func(r *readstate.Reinjection) []doc.Span {
-			return []doc.Span{doc.Quote(r.File), reinjectionReason(*r)}
-		}),
-		doc.Document{doc.Paragraph{
-			doc.Say("This holds for a release that "), doc.Quote("ccassay check"), doc.Say(" finds affected by " + finders.CheckReadStateRebuild + ". "),
-			doc.Quote("ccassay transcript repair"), doc.Say(" stops the false reports."),
-		}})
-}
-
-func reinjectionReason(r readstate.Reinjection) doc.Span {
-	edits := "false: " + doc.Plural(r.Edits, "own edit") + " since its " + r.Tool
-	switch r.Cause {
-	case readstate.OwnEdits:
-		return doc.Span{Text: edits, Style: doc.Bad}
-	case readstate.AlreadyTold:
-		return doc.Span{Text: edits + ", and a change reported before", Style: doc.Bad}
-	case readstate.Unconfirmed:
-		return doc.Span{Text: "probably " + edits + " (the file cannot be read here)", Style: doc.Unsure}
-	case readstate.Whitespace:
-		return doc.Span{Text: "false: only white space differs from its " + r.Tool, Style: doc.Bad}
-	case readstate.FailedCall:
-		return doc.Span{Text: "false: compared with a " + r.Tool + " that failed", Style: doc.Bad}
-	}
-	return doc.Say("real: changed by something else since its " + r.Tool)
-}
-
-func (l InspectionLayout) damage(in *transcript.Inspection) doc.Document {
-	type problem struct {
-		line int
-		text string
-	}
-	all := gatherFindings(in, func(c *transcript.Conversation) (problems []problem) {
-		if c.Placeholders.Count > 0 {
-			problems = append(problems, problem{c.Placeholders.FirstLine, "cch=00000 in conversation text, " + doc.Plural(c.Placeholders.Count, "time") + " from here on"})
-		}
-		if c.Unreadable.Count > 0 {
-			problems = append(problems, problem{c.Unreadable.FirstLine, doc.Plural(c.Unreadable.Count, "unreadable line") + " from here on: cut short, not a JSON object, or with a bad time or count"})
-		}
-		for _, link := range c.BrokenLinks {
-			problems = append(problems, problem{link.Line, "broken link: " + link.Field + " names a row that is not in the file"})
-		}
-		return problems
-	})
-	if len(all) == 0 {
-		return l.section("No broken links, unreadable lines or cch placeholders")
-	}
-	return append(l.section("Other findings"), findingsTable(l, in, all, len(all), []string{"Line", "Finding"}, func(p *problem) []doc.Span {
-		return []doc.Span{doc.Say(strconv.Itoa(p.line)), doc.Say(p.text)}
-	})...)
 }

@@ -21,8 +21,14 @@ func TranscriptRepair(result *repair.Result) doc.Document {
 		return doc.Document{doc.Paragraph{doc.Say("Nothing to repair: " + finders.CheckReadStateRebuild + " is "), reports.Verdict(result.Verdict), doc.Say(" for that release.")}}
 	}
 	var document doc.Document
+	if len(result.Files) > 0 && result.Verdict != finders.Affected && result.WriterCleared {
+		document = append(document, doc.Paragraph{{
+			Text:  "The release that last wrote this conversation re-injects no file. A repair helps only if one with the fault " + finders.CheckReadStateRebuild + " resumes it.",
+			Style: doc.Unsure,
+		}})
+	}
 	if len(result.Files) > 0 {
-		table := doc.Table{Header: []string{"File", "Why it is re-injected", "Repair"}}
+		table := doc.Table{Header: []string{"File", "Why it would be re-injected", "Repair"}}
 		for _, file := range result.Files {
 			table.Rows = append(table.Rows, []doc.Span{doc.Quote(file.File), reinjectionReason(file.Reinjection), remedy(file)})
 		}

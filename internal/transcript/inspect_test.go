@@ -1,74 +1,26 @@
 package transcript
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
+	"ccassay/finders"
 	"ccassay/internal/testkit/transcripttest"
 	"ccassay/internal/testkit/transcripttest/expect"
 	"ccassay/internal/transcript/chain"
 	"ccassay/internal/transcript/locate"
 	"ccassay/internal/transcript/repair"
+	"ccassay/internal/transcript/stuck"
 )
+
+type builder = transcripttest.Builder
 
 func inspect(t *testing.T, path string) *Inspection {
 	return expect.Must(Inspect(t.Context(), locate.Home{}, path, Options{FirstPrompt: true}))
-}
-
-func cached(read, written int) string {
-	return fmt.Sprintf(`"usage":{"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d}`, read, written)
-}
-
-func TestCacheRebuildCauses(t *testing.T) {
-	const hourly = `"usage":{"cache_creation_input_tokens":9000,"cache_creation":{"ephemeral_1h_input_tokens":9000}}`
-	type builder = transcripttest.Builder
-	wait := func(minutes time.Duration) func(*builder) {
-		return func(b *builder) { b.Clock = b.Clock.Add(minutes * time.Minute) }
-	}
-	for _, c := range []struct {
-		name, first, second string
-		between             func(*builder)
-		want                string
-	}{
-		{name: "hit", second: cached(9000, 4000)},
-		{name: "slack", second: cached(8900, 4000)},
-		{name: "nothing written", second: cached(0, 0)},
-		{name: "unexplained", want: "unexplained inferred 7000 1.25 8750 8050"},
-		{name: "expiry", between: wait(6), want: "expiry inferred 7000 1.25 8750 8050"},
-		{name: "within the hour", first: hourly, second: hourly, between: wait(59), want: "unexplained inferred 9000 2 18000 17100"},
-		{name: "past the hour", first: hourly, between: wait(61), want: "expiry inferred 7000 1.25 8750 8050"},
-		{name: "model", between: func(b *builder) { b.Model = "other" }, want: "model_change inferred 7000 1.25 8750 8050"},
-		{name: "version", between: func(b *builder) { b.Version = "2.1.85" }, want: "version_change inferred 7000 1.25 8750 8050"},
-		{name: "compaction", second: cached(2000, 500), between: func(b *builder) { b.Compact("") }, want: "compaction inferred 500 1.25 625 575"},
-		{name: "resume", between: func(b *builder) { b.Lines = append(b.Lines, `{"type":"last-prompt"}`) }, want: "resume inferred 7000 1.25 8750 8050"},
-		{name: "resume hook", between: func(b *builder) { b.Row(`"type":"progress","data":{"hookName":"SessionStart:resume"}`) }, want: "resume inferred 7000 1.25 8750 8050"},
-		{name: "recorded", second: cached(8900, 300) + `,"diagnostics":{"cache_miss_reason":{"type":"tools_changed"}}`, between: wait(6), want: "tools_changed recorded 100 1.25 125 115"},
-		{name: "unavailable", second: cached(0, 2000) + `,"diagnostics":{"cache_miss_reason":"unavailable"}`, between: wait(6), want: "expiry inferred 2000 1.25 2500 2300"},
-		{name: "new root", between: func(b *builder) { b.Parent = "" }},
-		{name: "synthetic between", second: cached(9000, 10), between: func(b *builder) { b.Model = "<synthetic>"; b.Answer().Model = "claude-test" }},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			b := transcripttest.NewBuilder(t)
-			if b.Usage = c.first; c.first == "" {
-				b.Usage = cached(0, 9000)
-			}
-			if b.Answer(); c.between != nil {
-				c.between(b)
-			}
-			if b.Usage = c.second; c.second == "" {
-				b.Usage = cached(2000, 7500)
-			}
-			var got strings.Builder
-			for _, r := range inspect(t, b.Prompt("more").Answer().Save()).Conversations[0].Rebuilds {
-				fmt.Fprintf(&got, "%s %s %d %g %g %g", r.Cause, r.Basis, r.Tokens, r.Price, r.Cost, r.Extra)
-			}
-			expect.Equal(t, got.String(), c.want)
-		})
-	}
 }
 
 func TestResponsesAreCountedOnce(t *testing.T) {
@@ -110,9 +62,14 @@ func TestGeneratedProjects(t *testing.T) {
 		want := expect.Must(transcripttest.WriteProjects(folder, uint64(files), 8<<20, files))
 		got := inspect(t, folder)
 		expect.Equal(t, got.Tokens, Tokens{want.Input, want.Output, want.CacheCreation, want.CacheRead})
-		expect.Equal(t, []int{got.Responses, got.Versions[0].Rebuilds, len(got.Conversations)}, []int{want.Responses, want.Rebuilds, files})
+		expect.Equal(t, []int{got.Responses, got.Rebuilds, got.UncachedResponses, got.APIErrors, len(got.Conversations)},
+			[]int{want.Responses, want.Rebuilds, want.Uncached, want.APIErrors, files})
 		for _, c := range got.Conversations {
 			expect.Equal(t, len(c.BrokenLinks)+c.Unreadable.Count, 0)
+			expect.Equal(t, c.Loaded+c.Compacted, c.Tree)
+			for _, p := range c.Problems {
+				expect.Equal(t, p.Kind == stuck.APIError || p.Kind == KindUncached, true)
+			}
 		}
 	}
 }
@@ -142,18 +99,6 @@ func TestOddTimesAndCountsAreReadOrReported(t *testing.T) {
 	}
 }
 
-func TestOnlyTheCostliestOfVeryManyRebuildsAreListed(t *testing.T) {
-	b := transcripttest.NewBuilder(t)
-	for i := range listedRebuilds + 4 {
-		b.Usage = cached(0, 2000+i)
-		b.Answer()
-	}
-	got := inspect(t, b.Save())
-	listed := got.Conversations[0].Rebuilds
-	expect.Equal(t, []int{got.Causes[0].Rebuilds, got.UnlistedRebuilds, len(listed), int(listed[0].Tokens)}, []int{listedRebuilds + 3, 3, listedRebuilds, 2003})
-	expect.Equal(t, expect.Must(Inspect(t.Context(), locate.Home{}, b.Save(), Options{All: true})).UnlistedRebuilds, 0)
-}
-
 func TestFirstPrompt(t *testing.T) {
 	b := transcripttest.NewBuilder(t)
 	expect.Equal(t, *inspect(t, b.Answer().Prompt("second").Save()).FirstPrompt, "a private prompt")
@@ -162,6 +107,80 @@ func TestFirstPrompt(t *testing.T) {
 {"type":"user","uuid":"2","message":{"content":[{"type":"image"},{"type":"text","text":" \ud83d\ude00"}]}}`
 	expect.Equal(t, *inspect(t, transcripttest.Save(t, blocks)).FirstPrompt, " 😀")
 	expect.Equal(t, inspect(t, transcripttest.Save(t, "")).FirstPrompt, nil)
+}
+
+func TestAnIDIncludesItsSubagentsAndAFileSaysThatItDoesNot(t *testing.T) {
+	config := t.TempDir()
+	home := locate.NewHome(func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": config}[name] })
+	project := filepath.Join(config, "projects", "app")
+	subagent := func(session string, input int) string {
+		return fmt.Sprintf(`{"type":"assistant","isSidechain":true,"sessionId":%q,"message":{"usage":{"input_tokens":%d}}}`, session, input)
+	}
+	for name, text := range map[string]string{
+		transcripttest.ID + ".jsonl":                            transcripttest.NewBuilder(t).Answer().String(),
+		transcripttest.ID + "/subagents/agent-a.jsonl":          subagent(transcripttest.ID, 10),
+		transcripttest.ID + "/subagents/workflow/agent-b.jsonl": subagent(transcripttest.ID, 100),
+		"agent-old.jsonl":                                       subagent(transcripttest.ID, 1000),
+		"agent-other.jsonl":                                     subagent("another", 10000),
+	} {
+		expect.NoError(os.MkdirAll(filepath.Dir(filepath.Join(project, name)), 0o700))
+		expect.NoError(os.WriteFile(filepath.Join(project, name), []byte(text), 0o600))
+	}
+	byID := expect.Must(Inspect(t.Context(), home, transcripttest.ID, Options{FirstPrompt: true}))
+	expect.Equal(t, []int{int(byID.Tokens.Input), byID.Subagents, byID.SubagentsLeftOut}, []int{1111, 3, 0})
+	expect.Equal(t, *byID.FirstPrompt, "a private prompt")
+	expect.Equal(t, *byID.FirstRequest, 1)
+	byFile := inspect(t, filepath.Join(project, transcripttest.ID+".jsonl"))
+	expect.Equal(t, []int{int(byFile.Tokens.Input), byFile.Subagents, byFile.SubagentsLeftOut}, []int{1, 0, 3})
+}
+
+func TestFilesAreReinjectedOnlyWhereThatCanBeTrue(t *testing.T) {
+	const listing, hook = `"type":"attachment","attachment":{"type":"skill_listing"}`, `"type":"attachment","attachment":{"type":"hook_additional_context"}`
+	resumer := func(version string, verdict finders.Verdict) *Resumer {
+		return &Resumer{finders.Identity{Version: version}, verdict}
+	}
+	for _, c := range []struct {
+		name    string
+		play    func(*builder)
+		resumer *Resumer
+		want    finders.Verdict
+	}{
+		{"no evidence", func(*builder) {}, nil, finders.Unknown},
+		{"a version is no evidence", func(b *builder) { b.Version = "2.1.358"; b.Answer() }, nil, finders.Unknown},
+		{"a saved attachment", func(b *builder) { b.Row(listing) }, nil, finders.Clear},
+		{"a recorded request", func(b *builder) { b.Note(`{"type":"api-request"}`) }, nil, finders.Clear},
+		{"a hook's output", func(b *builder) { b.Row(hook) }, nil, finders.Unknown},
+		{"another release since", func(b *builder) { b.Row(listing).Version = "2.1.71"; b.Answer() }, nil, finders.Unknown},
+		{"an affected release", func(b *builder) { b.Row(listing) }, resumer("1", finders.Affected), finders.Affected},
+		{"a clear release", func(*builder) {}, resumer("1", finders.Clear), finders.Clear},
+		{"an unreadable release", func(b *builder) { b.Row(listing) }, resumer("1", finders.Unknown), finders.Unknown},
+		{"the writer, unreadable", func(b *builder) { b.Row(listing) }, resumer("2.1.84", finders.Unknown), finders.Clear},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			b := transcripttest.Edited(t)
+			c.play(b)
+			got := expect.Must(Inspect(t.Context(), locate.Home{}, b.Save(), Options{Resumer: c.resumer})).Conversations[0]
+			expect.Equal(t, got.ReadState, c.want)
+			expect.Equal(t, len(got.Reinjected) == 0, c.want == finders.Clear)
+		})
+	}
+}
+
+func FuzzInspect(f *testing.F) {
+	for _, path := range expect.Must(filepath.Glob("../../testdata/transcripts/*/*.jsonl")) {
+		f.Add(expect.Must(os.ReadFile(path)))
+	}
+	f.Add(expect.Must(os.ReadFile("../../testdata/transcripts/recorded.jsonl")))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		got, err := Inspect(t.Context(), locate.Home{}, transcripttest.Save(t, string(text)), Options{Timeline: true})
+		if err != nil {
+			return
+		}
+		expect.Must(json.Marshal(got)) // it fails on a number that is not one
+		if c := got.Conversations[0]; c.Loaded+c.Compacted > c.Tree || got.Resent > got.Tokens.Input || got.Rewritten > got.Tokens.CacheCreation {
+			t.Fatalf("a part exceeds its whole: %+v", got)
+		}
+	})
 }
 
 func TestOtherFilesAreRefused(t *testing.T) {

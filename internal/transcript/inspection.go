@@ -5,80 +5,95 @@ import (
 	"ccassay/internal/transcript/chain"
 	"ccassay/internal/transcript/readstate"
 	"ccassay/internal/transcript/rows"
+	"ccassay/internal/transcript/stuck"
+	"ccassay/internal/transcript/usage"
 )
 
 // Inspection is what one conversation, or a folder of them, shows.
 type Inspection struct {
-	// Releases is empty: a transcript names versions, but holds no release.
+	// Releases holds the release that will resume the conversations, if one was named.
 	Releases finders.List[finders.Identity] `json:"releases"`
-	// Versions are in the order in which they were first met.
-	Versions  finders.List[VersionSeen] `json:"versions"`
-	Responses int                       `json:"responses"`
-	Tokens    Tokens                    `json:"tokens"`
-	Causes    finders.List[CauseTotal]  `json:"rebuild_causes"`
-	// UnlistedRebuilds counts the cheapest rebuilds, where there are too many to list.
-	UnlistedRebuilds int                        `json:"unlisted_cache_rebuilds"`
+	Totals
+	// Versions and Models are in the order of their first use.
+	Versions finders.List[VersionSeen] `json:"versions"`
+	Models   finders.List[ModelSeen]   `json:"models"`
+	Shifts   finders.List[Shift]       `json:"shifts"`
+	// Causes and UncachedCauses sum the two kinds of cache miss, the costliest cause first.
+	Causes         finders.List[CauseTotal] `json:"rebuild_causes"`
+	UncachedCauses finders.List[CauseTotal] `json:"uncached_causes"`
+	// UnlistedRebuilds and UnlistedProblems count what is left out where there is too much to list.
+	UnlistedRebuilds int `json:"unlisted_cache_rebuilds"`
+	UnlistedProblems int `json:"unlisted_problems"`
+	// Subagents counts the files that were read along with a conversation, and SubagentsLeftOut those that were not.
+	Subagents        int                        `json:"subagents"`
+	SubagentsLeftOut int                        `json:"subagents_left_out"`
 	Conversations    finders.List[Conversation] `json:"conversations"`
 	// FirstPrompt is the text that opens a single conversation as a resume loads
 	// it. It is set only if Options.FirstPrompt asks, and is never written out.
 	FirstPrompt *string `json:"-"`
 }
 
-// Tokens is the usage of some responses, each counted once.
-type Tokens struct {
-	Input         int64 `json:"input"`
-	Output        int64 `json:"output"`
-	CacheCreation int64 `json:"cache_creation"`
-	CacheRead     int64 `json:"cache_read"`
-}
-
-func (t *Tokens) add(u rows.Usage) {
-	t.Input += int64(u.Input)
-	t.Output += int64(u.Output)
-	t.CacheCreation += int64(u.CacheWrite)
-	t.CacheRead += int64(u.CacheRead)
-}
-
 // VersionSeen is what one release of Claude Code did.
 type VersionSeen struct {
-	Version   string `json:"version"`
-	Rows      int    `json:"rows"`
-	Responses int    `json:"responses"`
-	RebuildTotal
+	Version string `json:"version"`
+	Rows    int    `json:"rows"`
+	Totals
 }
 
-// CauseTotal sums the cache rebuilds of one cause.
+// ModelSeen is what one model did.
+type ModelSeen struct {
+	Model string `json:"model"`
+	// InputPrice is in US dollars for a million tokens, and HitPrice a multiple of it. Both are nil if they are not known.
+	InputPrice *float64 `json:"usd_per_million_input_tokens"`
+	HitPrice   *float64 `json:"hit_price_multiple"`
+	Totals
+}
+
+// CauseTotal sums the cache misses of one cause.
 type CauseTotal struct {
 	Cause string `json:"cause"`
 	Basis string `json:"basis"`
-	RebuildTotal
-}
-
-// RebuildTotal sums some cache rebuilds.
-type RebuildTotal struct {
-	Rebuilds int     `json:"cache_rebuilds"`
-	Tokens   int64   `json:"tokens_rewritten"`
-	Cost     float64 `json:"cost"`
-}
-
-func (t *RebuildTotal) add(rebuild CacheRebuild) {
-	t.Rebuilds++
-	t.Tokens += rebuild.Tokens
-	t.Cost = hundredths(t.Cost + rebuild.Cost)
+	Misses
 }
 
 // Conversation is one file. A response that several files hold belongs to the first by path.
 type Conversation struct {
-	Name       string                              `json:"name"`
-	Rows       int                                 `json:"rows"`
-	Responses  int                                 `json:"responses"`
-	Tokens     Tokens                              `json:"tokens"`
+	Name string `json:"name"`
+	Rows int    `json:"rows"`
+	chain.Reach
+	Responses int    `json:"responses"`
+	Tokens    Tokens `json:"tokens"`
+	// ReadState says whether the release that resumes it has the fault that re-injects files. If not, Reinjected is empty.
+	ReadState  finders.Verdict                     `json:"read_state_rebuild"`
 	Reinjected finders.List[readstate.Reinjection] `json:"reinjected"`
-	Rebuilds   finders.List[CacheRebuild]          `json:"cache_rebuilds"`
+	Rebuilds   finders.List[usage.Rebuild]         `json:"cache_rebuilds"`
+	// Problems are in the order of their lines.
+	Problems finders.List[Problem] `json:"problems"`
 	// Placeholders counts cch=00000 in the text of messages.
 	Placeholders Occurrences                    `json:"cch_placeholders"`
 	BrokenLinks  finders.List[chain.BrokenLink] `json:"broken_links"`
 	Unreadable   Occurrences                    `json:"unreadable_lines"`
+	// Timeline has each response, if Options.Timeline asks.
+	Timeline []Point `json:"-"`
+}
+
+// KindUncached is the kind of a Problem that is a cache miss. The other kinds are those of package stuck.
+const KindUncached = "uncached"
+
+// Problem is a finding at a line. Uncached is nil unless that is its kind.
+type Problem struct {
+	stuck.Problem
+	*usage.Uncached
+}
+
+// Point is one response of a conversation, for a chart.
+type Point struct {
+	Line int32
+	rows.Usage
+	// Upgrade is the new version, if it differs from that of the response before.
+	Upgrade string
+	// Cause is that of a cache miss, if there was one.
+	Cause string
 }
 
 // Occurrences counts something, and gives the line of the first.

@@ -19,8 +19,10 @@ type Builder struct {
 	Folder string
 	// Parent, Version, Model and Usage go into the rows that follow.
 	Parent, Version, Model, Usage string
-	Clock                         time.Time
-	Lines                         []string
+	// Members are further members of the responses that follow, each with a comma after it.
+	Members string
+	Clock   time.Time
+	Lines   []string
 
 	t     testing.TB
 	calls int
@@ -67,11 +69,42 @@ func (b *Builder) Prompt(text string) *Builder {
 
 // Answer adds a response of text.
 func (b *Builder) Answer() *Builder {
-	return b.respond(len(b.Lines), `{"type":"text","text":"a private answer"}`)
+	return b.Respond(`{"type":"text","text":"a private answer"}`)
 }
 
-func (b *Builder) respond(number int, block string) *Builder {
-	return b.Row(fmt.Sprintf(`"type":"assistant","requestId":"req_%d","message":{"id":"msg_%[1]d","model":%s,"content":[%s],%s}`, number, quote(b.Model), block, b.Usage))
+// Respond adds one response, a row for each block.
+func (b *Builder) Respond(blocks ...string) *Builder {
+	number := len(b.Lines)
+	for _, block := range blocks {
+		b.respond(number, block)
+	}
+	return b
+}
+
+// Send adds a user row with these blocks.
+func (b *Builder) Send(blocks ...string) *Builder {
+	return b.Row(`"type":"user","message":{"role":"user","content":[` + strings.Join(blocks, ",") + `]}`)
+}
+
+// Fail adds the row that stands in for a failed request.
+func (b *Builder) Fail(text string) *Builder {
+	return b.Row(`"type":"assistant","isApiErrorMessage":true,"message":{"model":"<synthetic>","content":[{"type":"text","text":` + quote(text) + `}]}`)
+}
+
+// Note adds rows that are not part of the tree.
+func (b *Builder) Note(lines ...string) *Builder {
+	b.Lines = append(b.Lines, lines...)
+	return b
+}
+
+// Wait moves the clock on.
+func (b *Builder) Wait(gap time.Duration) *Builder {
+	b.Clock = b.Clock.Add(gap)
+	return b
+}
+
+func (b *Builder) respond(number int, block string) {
+	b.Row(fmt.Sprintf(`%s"type":"assistant","requestId":"req_%d","message":{"id":"msg_%[2]d","model":%s,"content":[%s],%s}`, b.Members, number, quote(b.Model), block, b.Usage))
 }
 
 // Compact adds a compaction, and its summary.

@@ -15,9 +15,9 @@ import (
 
 // Totals is what generated transcripts hold, each response counted once.
 type Totals struct {
-	Bytes                                   int64
-	Responses, Rebuilds                     int
-	Input, Output, CacheCreation, CacheRead int64
+	Bytes                                    int64
+	Responses, Rebuilds, Uncached, APIErrors int
+	Input, Output, CacheCreation, CacheRead  int64
 }
 
 // WriteProjects fills configDir/projects with at least size bytes of
@@ -32,6 +32,7 @@ func WriteProjects(configDir string, seed uint64, size int64, files int) (Totals
 			share = min(int64(float64(share)*g.random.ExpFloat64()), (size-g.Bytes)/2)
 		}
 		g.cwd, g.session = fmt.Sprintf("/srv/generated/app%d", i%projects), g.uuid()
+		g.recent = i%2 == 1
 		path := filepath.Join(configDir, "projects", strings.ReplaceAll(g.cwd, "/", "-"), g.session+".jsonl")
 		if err := g.writeFile(path, share); err != nil {
 			return Totals{}, err
@@ -50,6 +51,10 @@ type generator struct {
 	out                  io.Writer
 	cwd, session, parent string
 	cached               int
+	// recent is true in a file of a release that records its requests.
+	recent      bool
+	wasUncached bool
+	requests    requestRows
 }
 
 func (g *generator) writeFile(path string, size int64) error {
@@ -61,7 +66,7 @@ func (g *generator) writeFile(path string, size int64) error {
 		return err
 	}
 	buffered := bufio.NewWriterSize(file, 1<<20)
-	g.out, g.parent, g.cached = buffered, "null", 0
+	g.out, g.parent, g.cached, g.requests = buffered, "null", 0, requestRows{}
 	for end := g.Bytes + size; g.parent == "null" || g.Bytes < end; {
 		g.turn()
 	}
@@ -103,9 +108,16 @@ func (g *generator) line(text string) {
 func (g *generator) row(members string) {
 	uuid := g.uuid()
 	g.clock = g.clock.Add(time.Duration(1+g.random.IntN(4000)) * time.Millisecond)
-	g.line(fmt.Sprintf(`{"parentUuid":%s,"isSidechain":false,"userType":"external","cwd":%q,"sessionId":%q,"version":"2.1.84","gitBranch":"main",%s,"uuid":%q,"timestamp":%q}`,
-		g.parent, g.cwd, g.session, members, uuid, Stamp(g.clock)))
+	g.line(fmt.Sprintf(`{"parentUuid":%s,"isSidechain":false,"userType":"external","cwd":%q,"sessionId":%q,"version":%q,"gitBranch":"main",%s,"uuid":%q,"timestamp":%q}`,
+		g.parent, g.cwd, g.session, g.version(), members, uuid, Stamp(g.clock)))
 	g.parent = `"` + uuid + `"`
+}
+
+func (g *generator) version() string {
+	if g.recent {
+		return "2.1.358"
+	}
+	return "2.1.84"
 }
 
 // Stamp spells a time as Claude Code does.
@@ -120,11 +132,15 @@ func (g *generator) turn() {
 		logicalParent := g.parent
 		g.parent, g.cached, cold = "null", 20_000, true
 		g.row(`"type":"system","subtype":"compact_boundary","logicalParentUuid":` + logicalParent)
+		g.requests.messages = nil
 	case chance == 0:
 		g.clock, cold = g.clock.Add(20*time.Minute), true
 	case chance == 1:
 		g.line(fmt.Sprintf(`{"type":"last-prompt","lastPrompt":"go on","sessionId":%q}`, g.session))
+		g.exit()
 		cold = true
+	case chance == 2:
+		g.failedTurn()
 	}
 	g.row(`"type":"user","message":{"role":"user","content":"` + g.excerpt(4) + `"}`)
 	for range g.random.IntN(10) {
@@ -151,6 +167,7 @@ func (g *generator) toolCall(cold bool) {
 		details = fmt.Sprintf(`"filePath":%q,"originalFile":"%s"`, path, g.excerpt(80))
 	default:
 		name, input, result = "Bash", `"command":"`+g.excerpt(1)+`"`, g.excerpt(15)
+		result = `\u001b[32m` + result + `\u001b[0m 😀`
 		details = `"stdout":"` + result + `","stderr":"","interrupted":false`
 	}
 	blocks := []string{`{"type":"text","text":"` + g.excerpt(2) + `"}`, fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{%s}}`, call, name, input)}
@@ -162,16 +179,25 @@ func (g *generator) toolCall(cold bool) {
 func (g *generator) respond(cold bool, blocks ...string) {
 	number, input, output := g.random.Uint64(), 1+g.random.IntN(9), 20+g.random.IntN(900)
 	read, written := g.cached, 1100+g.random.IntN(2000)
-	if cold {
+	const oneUncachedIn = 200
+	uncached := g.random.IntN(oneUncachedIn) == 0
+	switch {
+	case cold:
 		read, written = 0, written+g.cached
-		g.Rebuilds++
+		if !g.wasUncached {
+			g.Rebuilds++
+		}
+	case uncached && g.cached > 0 && !g.wasUncached:
+		input, read, written = input+read+written, 0, 0
+		g.Uncached++
 	}
-	g.cached = read + written
+	g.cached, g.wasUncached = max(read+written, input), read+written == 0
+	recorded := g.recordRequest()
 	for i, block := range blocks {
 		g.row(fmt.Sprintf(`"message":{"id":"msg_%024x","type":"message","role":"assistant","model":"claude-sonnet-4-6","content":[%s],"stop_reason":null,"stop_sequence":null,`+
 			`"usage":{"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d,"service_tier":"standard",`+
-			`"cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":%[4]d}}},"requestId":"req_%024[1]x","type":"assistant"`,
-			number, block, input, written, read, output*(i+1)/len(blocks)))
+			`"cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":%[4]d}}},"requestId":"req_%024[1]x",%[7]s"type":"assistant"`,
+			number, block, input, written, read, output*(i+1)/len(blocks), recorded))
 	}
 	g.Responses++
 	g.Input += int64(input)

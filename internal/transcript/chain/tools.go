@@ -39,7 +39,7 @@ func (t *Tools) addBlocks(r *rows.Row, at table.Ref, n *Node) {
 	}
 	for i := range r.Blocks {
 		b := &r.Blocks[i]
-		if r.Kind == rows.Assistant && !b.IsResult {
+		if r.Kind == rows.Assistant && b.Kind == rows.Call {
 			call := ToolUse{CallOffset: r.Offset, CallIndex: b.Index, Response: n.Response, Access: b.Access}
 			if b.Access != rows.NoAccess {
 				call.Path = t.numberPath(b.Path)
@@ -47,8 +47,11 @@ func (t *Tools) addBlocks(r *rows.Row, at table.Ref, n *Node) {
 			t.Unanswered[b.CallID] = call
 			continue
 		}
+		if r.Kind != rows.User || b.Kind != rows.Result {
+			continue
+		}
 		use, called := t.Unanswered[b.CallID]
-		if !called || r.Kind != rows.User || !b.IsResult {
+		if !called {
 			continue
 		}
 		delete(t.Unanswered, b.CallID)

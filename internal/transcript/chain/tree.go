@@ -13,14 +13,43 @@ import (
 // Node is a row in the tree.
 type Node struct {
 	uuid rows.ID
-	// Response names the API response that an assistant row is part of.
+	// Response names the API response that an assistant row is part of. An API error is part of none.
 	Response rows.ID
 	Parent   table.Ref
+	Line     int32
 	// Copies counts the earlier rows with this uuid. The latest replaces them.
 	Copies uint16
-	// isMessage is true of user and assistant rows.
-	isMessage, onChain bool
+	traits traits
+	place  place
 }
+
+// traits is a set of facts about a row.
+type traits uint8
+
+const (
+	message traits = 1 << iota // a user or assistant row
+	toolResult
+	compactBoundary
+	sidechain
+)
+
+func traitsOf(r *rows.Row) (set traits) {
+	if r.Kind != rows.Auxiliary {
+		set |= message
+	}
+	if r.HasToolResult() {
+		set |= toolResult
+	}
+	if r.CompactBoundary {
+		set |= compactBoundary
+	}
+	if r.Sidechain {
+		set |= sidechain
+	}
+	return set
+}
+
+func (n *Node) is(trait traits) bool { return n.traits&trait != 0 }
 
 // BrokenLink is a row whose parent is not in the file.
 type BrokenLink struct {
@@ -51,10 +80,25 @@ type Tree struct {
 
 	byUUID  table.Index
 	forward []forwardLink
-	// end is the newest row, where a resume starts.
-	end                table.Ref
-	endTime            int64
+	// main and subagent are where the two kinds of conversation end. A file holds one, or in old releases both.
+	main, subagent end
+	// boundary is the latest compaction, and keptHead and keptTail bound the rows that it kept.
+	boundary           table.Ref
 	keptHead, keptTail rows.ID
+	// top is the oldest row of the chain.
+	top table.Ref
+}
+
+// end is the row at which a resume starts its walk: the newest, or a row below it.
+type end struct {
+	node table.Ref
+	time int64
+}
+
+func (e *end) follow(r *rows.Row, at, parent table.Ref) {
+	if r.Time > e.time || e.time == 0 || parent == e.node {
+		e.node, e.time = at, max(e.time, r.Time)
+	}
 }
 
 // Clear empties the tree for the next file, and keeps its memory.
@@ -79,8 +123,8 @@ func (t *Tree) Add(r *rows.Row) table.Ref {
 	if !r.Kind.InTree() || r.UUID == 0 {
 		return 0
 	}
-	n := Node{uuid: r.UUID, isMessage: r.Kind != rows.Auxiliary}
-	if r.Kind == rows.Assistant {
+	n := Node{uuid: r.UUID, Line: r.Line, traits: traitsOf(r)}
+	if r.Kind == rows.Assistant && !r.APIError {
 		n.Response = cmp.Or(r.MessageID, r.UUID)
 	}
 	if r.Parent != 0 {
@@ -100,23 +144,22 @@ func (t *Tree) Add(r *rows.Row) table.Ref {
 	case r.Parent == 0 && r.LogicalParent != 0:
 		t.forward = append(t.forward, forwardLink{from: at, to: r.LogicalParent, line: r.Line, logical: true})
 	}
-	if !r.Sidechain {
-		t.followEnd(r, at)
-		t.addBlocks(r, at, &n)
+	if r.CompactBoundary && (!r.Sidechain || t.main.node == 0) {
+		t.boundary, t.keptHead, t.keptTail, t.HasPrompt = at, r.KeptHead, r.KeptTail, false
 	}
+	if r.Sidechain {
+		t.subagent.follow(r, at, n.Parent)
+		return at
+	}
+	t.main.follow(r, at, n.Parent)
+	t.noteMainRow(r, at)
+	t.addBlocks(r, at, &n)
 	return at
 }
 
-// followEnd keeps track of where the main conversation ends.
-func (t *Tree) followEnd(r *rows.Row, at table.Ref) {
-	if r.Time > t.endTime || t.endTime == 0 {
-		t.end, t.endTime = at, r.Time
-	}
+func (t *Tree) noteMainRow(r *rows.Row, at table.Ref) {
 	if r.Kind != rows.Auxiliary {
 		t.LastMessage, t.LastMessageTime = at, max(t.LastMessageTime, r.Time)
-	}
-	if r.CompactBoundary {
-		t.keptHead, t.keptTail, t.HasPrompt = r.KeptHead, r.KeptTail, false
 	}
 	if !t.HasPrompt && r.Kind == rows.User && !r.Meta {
 		t.PromptOffset, t.HasPrompt = r.Offset, true
@@ -126,7 +169,7 @@ func (t *Tree) followEnd(r *rows.Row, at table.Ref) {
 	}
 }
 
-// Close resolves the links to later rows, marks the chain, and returns the links that lead nowhere.
+// Close resolves the links to later rows, marks what a resume loads, and returns the links that lead nowhere.
 func (t *Tree) Close() (broken []BrokenLink) {
 	for _, link := range t.forward {
 		to := t.Find(link.to)
@@ -139,33 +182,6 @@ func (t *Tree) Close() (broken []BrokenLink) {
 			t.Nodes.At(link.from).Parent = to
 		}
 	}
-	t.markChain(t.end)
-	if t.keptTail != 0 {
-		t.markChain(t.Find(t.keptTail))
-	}
+	t.markLoaded()
 	return broken
-}
-
-func (t *Tree) markChain(from table.Ref) {
-	for from != 0 && !t.OnChain(from) {
-		n := t.Nodes.At(from)
-		n.onChain = true
-		if n.uuid == t.keptHead {
-			return
-		}
-		from = n.Parent
-	}
-}
-
-// OnChain reports whether a row is on the chain of a closed tree.
-func (t *Tree) OnChain(at table.Ref) bool { return t.Nodes.At(at).onChain }
-
-// EndMessage returns the last user or assistant row of the chain.
-func (t *Tree) EndMessage() table.Ref {
-	at := t.end
-	// The limit on steps ends a walk through rows that are each other's parents.
-	for steps := t.Nodes.Last(); steps > 0 && at != 0 && !t.Nodes.At(at).isMessage; steps-- {
-		at = t.Nodes.At(at).Parent
-	}
-	return at
 }

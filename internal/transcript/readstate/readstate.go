@@ -30,9 +30,6 @@ type State struct {
 	fileOf []int32
 	// usesOf lists each file's tool uses in order.
 	usesOf [][]table.Ref
-	// fetchedBack has the responses with a result beside the chain. It is true
-	// for those that are on the chain themselves, whose results a resume fetches back.
-	fetchedBack map[rows.ID]bool
 }
 
 // Entry is a remembered file that differs from the disk.
@@ -47,7 +44,7 @@ type Entry struct {
 
 // New needs the transcript to read records from, and the user's folder for paths that start with ~.
 func New(t *chain.Tree, transcript io.ReaderAt, home string) *State {
-	s := &State{Tree: t, disk: disk{transcript: transcript, home: home, folder: rows.Unescape(t.CWD)}, fetchedBack: map[rows.ID]bool{}}
+	s := &State{Tree: t, disk: disk{transcript: transcript, home: home, folder: rows.Unescape(t.CWD)}}
 	numbers := map[string]int32{}
 	for _, written := range t.Paths {
 		path := s.resolve(written)
@@ -62,17 +59,6 @@ func New(t *chain.Tree, transcript io.ReaderAt, home string) *State {
 		if use.Access != rows.NoAccess {
 			file := s.fileOf[use.Path]
 			s.usesOf[file] = append(s.usesOf[file], at)
-		}
-		if !s.OnChain(use.Node) {
-			s.fetchedBack[use.Response] = false
-		}
-	}
-	for at, n := range t.Nodes.All() {
-		if n.Response == 0 || !s.OnChain(at) {
-			continue
-		}
-		if _, has := s.fetchedBack[n.Response]; has {
-			s.fetchedBack[n.Response] = true
 		}
 	}
 	return s
@@ -101,7 +87,7 @@ func (s *State) Walk(visit func(Entry) (removed bool)) error {
 			place = onChain
 		}
 		full := seen[file] == unseen && held == TrackedFiles
-		if seen[file] >= place || full || place == besideChain && !s.fetchedBack[use.Response] {
+		if seen[file] >= place || full || !s.Loaded(use.Node) {
 			continue
 		}
 		found, err := s.Compare(use)

@@ -17,9 +17,11 @@ type Result struct {
 	// Releases holds the release that will resume the conversation, if one was named.
 	Releases finders.List[finders.Identity] `json:"releases"`
 	// Verdict is that of read-state-rebuild for that release.
-	Verdict finders.Verdict    `json:"verdict,omitzero"`
-	Path    string             `json:"path"`
-	Files   finders.List[File] `json:"files"`
+	Verdict finders.Verdict `json:"verdict,omitzero"`
+	// WriterCleared is true if the transcript shows that the release that wrote it last has no such fault.
+	WriterCleared bool               `json:"writer_cleared"`
+	Path          string             `json:"path"`
+	Files         finders.List[File] `json:"files"`
 	// Records counts the timestamps that differ afterwards.
 	Records int    `json:"records"`
 	Written bool   `json:"written"`
@@ -56,30 +58,28 @@ func (s *store) repair(ctx context.Context, options Options) (result *Result, er
 			return nil, err
 		}
 		edits, result.Files, err = newPlanner(readstate.New(&reader.tree, from.reader(), options.Home), from.reader()).plan()
-		result.Records = len(edits)
+		result.Records, result.WriterCleared = len(edits), reader.writer.Cleared
 		return edits, err
 	}
-	// A transcript that never needs a repair gets no store beside it.
-	if !options.Write || !exists(s.folder) {
-		from, err := takeSnapshot(s.transcript)
-		if err != nil {
-			return nil, err
-		}
-		_, err = plan(from)
-		from.file.Close()
-		if err != nil || !options.Write || result.Records == 0 {
-			return result, err
-		}
+	if !options.Write {
+		_, err = s.preview(plan)
+		return result, err
 	}
-	result.Backup, err = s.change(ctx, "repair", plan)
+	result.Backup, err = s.changeIfNeeded(ctx, "repair", plan)
 	result.Written = result.Backup != ""
 	return result, err
 }
 
 // treeReader builds the tree of one transcript.
-type treeReader struct{ tree chain.Tree }
+type treeReader struct {
+	tree   chain.Tree
+	writer readstate.Writer
+}
 
-func (t *treeReader) Row(r *rows.Row) { t.tree.Add(r) }
+func (t *treeReader) Row(r *rows.Row) {
+	t.tree.Add(r)
+	t.writer.Add(r)
+}
 
 func (t *treeReader) EndOfFile(_ int, file *os.File, lines rows.LineCounts) error {
 	t.tree.Close()

@@ -99,6 +99,9 @@ func (s *store) prepare(ctx context.Context, from *snapshot, fresh *os.File, r *
 	if err != nil {
 		return err
 	}
+	if err := copyAttributes(from.file, fresh); err != nil {
+		return fmt.Errorf("its extended attributes could not be kept; nothing was changed: %w", err)
+	}
 	if err := errors.Join(fresh.Chmod(info.Mode().Perm()), os.Chtimes(fresh.Name(), time.Time{}, info.ModTime()), fresh.Sync()); err != nil {
 		return err
 	}

@@ -2,8 +2,11 @@ package repair
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccassay/finders"
 	"ccassay/internal/transcript/rows"
@@ -19,29 +22,47 @@ type Restoration struct {
 }
 
 // Restore undoes every repair of a transcript, and keeps the rows added since.
+// It fails if repaired rows remain whose records it cannot find.
 func Restore(ctx context.Context, path string) (*Restoration, error) {
 	s, err := storeOf(path)
 	if err != nil {
 		return nil, err
 	}
-	result := &Restoration{Path: s.transcript}
-	if !exists(s.folder) {
-		return result, nil
-	}
-	result.Backup, err = s.change(ctx, "restore", func(from *snapshot) ([]edit, error) {
-		u := &undoer{repairs: map[string][]edit{}, copies: map[string]int{}}
-		for _, record := range slices.Backward(s.records) {
-			for _, e := range record.Edits {
-				if record.Action == "repair" {
-					u.repairs[e.UUID] = append(u.repairs[e.UUID], e)
-				}
-			}
-		}
+	var u *undoer
+	neighbours := s.neighbouringRecords()
+	backup, err := s.changeIfNeeded(ctx, "restore", func(from *snapshot) ([]edit, error) {
+		u = newUndoer(slices.Concat(neighbours, s.records))
 		err := from.scan(ctx, u)
-		result.Records = len(u.edits)
 		return u.edits, err
 	})
-	return result, err
+	if err != nil {
+		return nil, err
+	}
+	if u.unrecorded > 0 {
+		return nil, fmt.Errorf("timestamps restored: %d; still null, with no record of their repair: %d. "+
+			"If the transcript was moved, move the folder NAME%s that was beside it to the same place, and run this again",
+			len(u.edits), u.unrecorded, storeSuffix)
+	}
+	return &Restoration{Path: s.transcript, Records: len(u.edits), Backup: backup}, nil
+}
+
+// neighbouringRecords reads the other stores in the transcript's folder, since
+// one that was renamed or copied has left its records under the old name. A
+// record changes only the row with its uuid, so those of other conversations do no harm.
+func (s *store) neighbouringRecords() (records []record) {
+	parent := filepath.Dir(s.folder)
+	entries, _ := os.ReadDir(parent) // what cannot be read shows up as a repair without a record
+	for _, entry := range entries {
+		neighbour := store{folder: filepath.Join(parent, entry.Name())}
+		if !strings.HasSuffix(neighbour.folder, storeSuffix) || neighbour.folder == s.folder {
+			continue
+		}
+		err := neighbour.load()
+		if err == nil {
+			records = append(records, neighbour.records...)
+		}
+	}
+	return records
 }
 
 // undoer finds repaired rows by uuid, since Claude Code may have removed rows before them.
@@ -51,12 +72,32 @@ type undoer struct {
 	// copies counts the rows that have had each uuid so far.
 	copies map[string]int
 	edits  []edit
+	// unrecorded counts the tool results that have a null timestamp, which Claude Code never writes, and no record.
+	unrecorded int
+}
+
+func newUndoer(records []record) *undoer {
+	u := &undoer{repairs: map[string][]edit{}, copies: map[string]int{}}
+	for _, record := range slices.Backward(records) {
+		for _, e := range record.Edits {
+			if record.Action == "repair" {
+				u.repairs[e.UUID] = append(u.repairs[e.UUID], e)
+			}
+		}
+	}
+	return u
 }
 
 func (u *undoer) Row(r *rows.Row) {
+	if !r.Kind.InTree() {
+		return
+	}
 	uuid := rows.Unescape(r.UUIDText)
 	repairs := u.repairs[uuid]
-	if repairs == nil || !r.Kind.InTree() {
+	if repairs == nil {
+		if string(r.Timestamp) == "null" && r.HasToolResult() {
+			u.unrecorded++
+		}
 		return
 	}
 	undo := edit{offset: r.Offset + int64(r.TimestampAt), UUID: uuid, Copy: u.copies[uuid], From: string(r.Timestamp), To: string(r.Timestamp)}
@@ -71,4 +112,6 @@ func (u *undoer) Row(r *rows.Row) {
 	}
 }
 
-func (u *undoer) EndOfFile(int, *os.File, rows.LineCounts) error { return nil }
+func (u *undoer) EndOfFile(_ int, file *os.File, lines rows.LineCounts) error {
+	return lines.RequireRows(file.Name())
+}

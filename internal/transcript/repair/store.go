@@ -76,44 +76,6 @@ func (s *store) path(number int, kind string) string {
 	return filepath.Join(s.folder, fmt.Sprintf("%06d.%s", number, kind))
 }
 
-// change applies the edits that plan asks for, one process at a time, and returns the backup if there were any.
-func (s *store) change(ctx context.Context, action string, plan func(*snapshot) ([]edit, error)) (backup string, err error) {
-	lock, err := s.lock(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	if err := s.load(); err != nil {
-		return "", err
-	}
-	if err := s.recover(); err != nil {
-		return "", err
-	}
-	from, err := takeSnapshot(s.transcript)
-	if err != nil {
-		return "", err
-	}
-	defer from.file.Close()
-	if err := s.reached("opened"); err != nil {
-		return "", err
-	}
-	edits, err := plan(from)
-	if err != nil || len(edits) == 0 {
-		return "", err
-	}
-	if err := s.reached("planned"); err != nil {
-		return "", err
-	}
-	next := record{Format: storeFormat, Action: action, Edits: edits, number: 1}
-	if len(s.records) > 0 {
-		next.number = s.records[len(s.records)-1].number + 1
-	}
-	if err := s.replace(ctx, from, &next); err != nil {
-		return "", err
-	}
-	return s.path(next.number, "backup"), s.prune()
-}
-
 func (s *store) lock(ctx context.Context) (*flock.Flock, error) {
 	if err := os.Mkdir(s.folder, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err

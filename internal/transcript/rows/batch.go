@@ -18,7 +18,7 @@ type batch struct {
 }
 
 func (b *batch) reset() {
-	b.rows, b.blocks, b.lines, b.unfinished = b.rows[:0], b.blocks[:0], LineCounts{}, -1
+	b.rows, b.blocks, b.passes, b.lines, b.unfinished = b.rows[:0], b.blocks[:0], b.passes[:0], LineCounts{}, -1
 }
 
 func (b *batch) read(file *os.File, start, size int64) error {
@@ -70,7 +70,8 @@ func (b *batch) addLine(line []byte, offset int64) {
 		}
 		b.lines.joinedByCR = b.lines.joinedByCR || bytes.Contains(text, []byte("\r{"))
 	}
-	if !parsed || r.Kind == Other && !r.HasUsage {
+	repeatsOther := r.Kind == Other && !r.HasUsage && len(b.rows) > 1 && b.rows[len(b.rows)-2].Kind == Other
+	if !parsed || repeatsOther {
 		*r, b.rows = Row{}, b.rows[:len(b.rows)-1]
 	}
 }

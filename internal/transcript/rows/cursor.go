@@ -125,6 +125,15 @@ func (c *cursor) raw() []byte {
 	return c.text[start:c.at]
 }
 
+// scalar returns a value as it is written, or nil for null and the like.
+func (c *cursor) scalar() []byte {
+	value := c.raw()
+	if !truthy(value) {
+		return nil
+	}
+	return value
+}
+
 func (c *cursor) isTrue() bool { return string(c.raw()) == "true" }
 
 func (c *cursor) skip() {

@@ -2,9 +2,6 @@ package rows
 
 import "bytes"
 
-// Placeholder is the text that executables replace in the billing header as they send it.
-const Placeholder = "cch=00000"
-
 func (p *parser) message(r *Row) {
 	for key := range p.members {
 		switch string(key) {
@@ -26,38 +23,41 @@ func (p *parser) message(r *Row) {
 }
 
 func (p *parser) content(r *Row) {
+	p.peek()
 	start, first := p.at, len(p.blocks)
-	for index := range p.elements {
-		p.block(uint16(index))
+	if p.peek() == '[' {
+		for index := range p.elements {
+			p.blocks = append(p.blocks, p.block(uint16(index)))
+		}
+	} else {
+		p.blocks = append(p.blocks, Block{Kind: textKind(p.str())})
 	}
-	r.Blocks = p.blocks[first:]
-	r.Placeholders = countPlaceholders(p.text[start:p.at])
+	if len(p.blocks) == first {
+		p.blocks = append(p.blocks, Block{Kind: BlankText})
+	}
+	r.Blocks, r.Content = p.blocks[first:], p.text[start:p.at]
+	r.Placeholders, r.LoneSurrogate = countPlaceholders(r.Content), hasLoneSurrogate(r.Content)
 }
 
-// countPlaceholders looks at every fifth byte, since one of the five zeros must fall there.
-func countPlaceholders(text []byte) (n int) {
-	const zeros, lead = 5, len(Placeholder) - 5
-	for at := len(Placeholder) - 1; at < len(text); at += zeros {
-		if text[at] != '0' || text[at-1] != '0' && text[at-1] != '=' {
-			continue
-		}
-		if bytes.Contains(text[at-lead-zeros+1:min(at+zeros, len(text))], []byte(Placeholder)) {
-			n++
-		}
+func textKind(escaped []byte) BlockKind {
+	if escaped != nil && isBlank(escaped) {
+		return BlankText
 	}
-	return n
+	return OtherBlock
 }
 
-func (p *parser) block(index uint16) {
+func (p *parser) block(index uint16) Block {
 	var (
 		b                  = Block{Index: index}
-		kind, name         []byte
+		kind, name, text   []byte
 		ranged, hasContent bool
 	)
 	for key := range p.members {
 		switch string(key) {
 		case "type":
 			kind = p.str()
+		case "text":
+			text = p.str()
 		case "id", "tool_use_id":
 			b.CallID = p.id()
 		case "name":
@@ -65,17 +65,15 @@ func (p *parser) block(index uint16) {
 		case "is_error":
 			b.Failed = p.isTrue()
 		case "content":
-			b.PlainText = p.str() != nil
+			b.PlainText = p.peek() == '"'
+			b.HoldsBlankText = p.resultContent()
 		case "input":
 			b.Path, ranged, hasContent = p.input()
 		default:
 			p.skip()
 		}
 	}
-	b.IsResult = string(kind) == "tool_result"
-	if b.CallID == 0 || !b.IsResult && string(kind) != "tool_use" {
-		return
-	}
+	b.Kind = blockKind(kind, text)
 	switch {
 	case len(b.Path) == 0:
 	case string(name) == "Read" && !ranged:
@@ -85,7 +83,36 @@ func (p *parser) block(index uint16) {
 	case string(name) == "Write" || string(name) == "Edit" || string(name) == "MultiEdit":
 		b.Access = Edit
 	}
-	p.blocks = append(p.blocks, b)
+	return b
+}
+
+func blockKind(kind, text []byte) BlockKind {
+	switch {
+	case string(kind) == "text":
+		return textKind(text)
+	case string(kind) == "tool_use":
+		return Call
+	case string(kind) == "tool_result":
+		return Result
+	case string(kind) == "thinking" || string(kind) == "redacted_thinking":
+		return Thinking
+	case bytes.HasSuffix(kind, []byte("_tool_use")):
+		return ServerCall
+	case bytes.HasSuffix(kind, []byte("_tool_result")):
+		return ServerResult
+	}
+	return OtherBlock
+}
+
+// resultContent reads the content of a tool result, and reports whether one of its blocks is a blank text.
+func (p *parser) resultContent() (blank bool) {
+	for range p.elements {
+		for key := range p.members {
+			text := p.str()
+			blank = blank || string(key) == "text" && textKind(text) == BlankText
+		}
+	}
+	return blank
 }
 
 func (p *parser) input() (path []byte, ranged, hasContent bool) {

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"bytes"
 	"encoding/json"
 	"hash/maphash"
 	"strconv"
@@ -12,8 +13,9 @@ import (
 type parser struct {
 	cursor
 	seed maphash.Seed
-	// blocks is shared by all the rows of a batch, to save an allocation for each.
+	// blocks and passes are shared by all the rows of a batch, to save an allocation for each.
 	blocks []Block
+	passes []Usage
 	// badValue is set when a time or a token count cannot be read. The rest of the row still can.
 	badValue bool
 }
@@ -70,12 +72,40 @@ func (p *parser) row(r *Row, nested bool) {
 			p.message(r)
 		case "compactMetadata":
 			p.compactMetadata(r)
-		case "data", "attachment":
+		case "data":
 			p.payload(r, nested)
+		case "attachment":
+			start := p.at
+			r.Attachment = p.payload(r, nested)
+			r.LoneSurrogate = hasLoneSurrogate(p.text[start:p.at])
+		case "leafUuid":
+			r.NamesLeaf = truthy(p.raw())
+		case "requestRef":
+			r.RequestRef = p.id()
+		case "effort":
+			r.Effort = bytes.Trim(p.scalar(), `"`)
+		case "promptCacheRequested":
+			r.CacheRequested = p.str()
+		case "isApiErrorMessage":
+			r.APIError = p.isTrue()
+		case "apiErrorStatus":
+			r.Status = FailureStatus(bytes.Trim(p.scalar(), `"`))
+		case "id", "base", "keep", "tail", "shape", "shapeHash", "params", "cacheControl":
+			p.requestMember(key, r)
 		default:
 			p.skip()
 		}
 	}
+}
+
+// FailureStatus reads an HTTP status, and returns 0 for anything that is not the status of a failure.
+func FailureStatus(digits []byte) uint16 {
+	const lowest, highest = 400, 599
+	status, err := strconv.Atoi(string(digits))
+	if err != nil || status < lowest || status > highest {
+		return 0
+	}
+	return uint16(status)
 }
 
 func kindOf(name []byte) Kind {
@@ -88,6 +118,12 @@ func kindOf(name []byte) Kind {
 		return Auxiliary
 	case "last-prompt":
 		return LastPrompt
+	case "cost-state":
+		return CostState
+	case "api-request":
+		return APIRequest
+	case "api-request-shape":
+		return APIRequestShape
 	}
 	return Other
 }
@@ -147,9 +183,11 @@ func (p *parser) compactMetadata(r *Row) {
 }
 
 // payload reads an attachment, or the data of a progress row, which may hold a copy of a subagent's row.
-func (p *parser) payload(r *Row, nested bool) {
+func (p *parser) payload(r *Row, nested bool) (kind []byte) {
 	for key := range p.members {
 		switch {
+		case string(key) == "type":
+			kind = p.str()
 		case string(key) == "hookName":
 			r.ResumeHook = string(p.str()) == "SessionStart:resume"
 		case string(key) == "message" && !nested:
@@ -160,4 +198,5 @@ func (p *parser) payload(r *Row, nested bool) {
 			p.skip()
 		}
 	}
+	return kind
 }

@@ -2,6 +2,8 @@
 // to a line, and each object is called a row.
 package rows
 
+import "slices"
+
 // ID is the hash of an identifier in a transcript. The zero ID means that there
 // is none. IDs can be compared only within one call of Scan.
 type ID uint64
@@ -9,11 +11,16 @@ type ID uint64
 // Kind is the type of a row.
 type Kind uint8
 
-// The kinds of row that are read.
+// The kinds of row that are told apart.
 const (
 	Other Kind = iota
 	// LastPrompt is a note for the list of conversations.
 	LastPrompt
+	// CostState is the note of costs that a process leaves as it exits.
+	CostState
+	// APIRequest records a request, and APIRequestShape the system prompt and tools that requests share.
+	APIRequest
+	APIRequestShape
 	User
 	Assistant
 	// Auxiliary is an attachment, a system notice or a progress report.
@@ -37,6 +44,10 @@ type Row struct {
 	CompactBoundary bool
 	// ResumeHook marks the output of a hook that runs when a conversation is resumed.
 	ResumeHook bool
+	// NamesLeaf marks a LastPrompt row that also says which row ends the conversation.
+	NamesLeaf bool
+	// LoneSurrogate is set if the message's content, or an attachment, has half of a UTF-16 pair.
+	LoneSurrogate bool
 
 	UUID, Parent, LogicalParent, Session ID
 	// KeptHead and KeptTail are the first and last of the rows that a compaction kept.
@@ -48,25 +59,46 @@ type Row struct {
 	// Time is in Unix milliseconds, or 0 if the row has none.
 	Time                   int64
 	UUIDText, Version, CWD []byte
+	// Attachment is the type of an attachment row.
+	Attachment []byte
+	// Content is the message's content as written.
+	Content []byte
 	// Placeholders counts Placeholder in the message's content.
 	Placeholders int
 	Blocks       []Block
 	Response
+	// Request is set for the kinds APIRequest and APIRequestShape.
+	Request *Request
 }
 
 // HasTimestamp reports whether JavaScript takes the timestamp for true. A repair sets it to null.
 func (r *Row) HasTimestamp() bool { return truthy(r.Timestamp) }
 
+// HasToolResult reports whether a user row answers a tool call, and so is no prompt.
+func (r *Row) HasToolResult() bool {
+	return slices.ContainsFunc(r.Blocks, func(b Block) bool { return b.Kind == Result })
+}
+
 // Response is what a row says of the API response that it is part of.
 type Response struct {
 	MessageID, RequestID ID
-	Model                []byte
+	// RequestRef is the Request.ID of the row that records the request.
+	RequestRef           ID
+	Model, Effort, Speed []byte
+	// CacheRequested is "5m", "1h" or "off", where the release records it.
+	CacheRequested []byte
+	// APIError marks the message that stands in for a failed request. Status is its HTTP status, or 0.
+	APIError bool
+	Status   uint16
 	// MissReason is the API's own explanation of a cache miss.
 	MissReason []byte
 	HasUsage   bool
 	Usage      Usage
 	// AdvisorCalls are requests to a second model, which Usage leaves out.
 	AdvisorCalls []AdvisorCall
+	// Passes are the times that the model read the conversation, which Usage adds up.
+	// A response has several when the server runs a tool in the middle of it.
+	Passes []Usage
 }
 
 // Synthetic reports whether Claude Code made the message up itself, without a request.
@@ -82,10 +114,14 @@ type Usage struct {
 	CacheWrite1h uint32
 }
 
+// Cached is the part of the request that was in the cache afterwards.
+func (u Usage) Cached() int64 { return int64(u.CacheRead) + int64(u.CacheWrite) }
+
+// Prompt is the size of the whole request.
+func (u Usage) Prompt() int64 { return u.Cached() + int64(u.Input) }
+
 // Total counts every token.
-func (u Usage) Total() int64 {
-	return int64(u.Input) + int64(u.Output) + int64(u.CacheRead) + int64(u.CacheWrite)
-}
+func (u Usage) Total() int64 { return u.Prompt() + int64(u.Output) }
 
 // AdvisorCall is the usage of one request to an advisor model.
 type AdvisorCall struct {
@@ -107,17 +143,34 @@ const (
 	Edit
 )
 
-// Block is a tool call or a tool result in a message's content.
+// BlockKind is the type of a block.
+type BlockKind uint8
+
+// The kinds of block that are told apart. A server tool is one that the API runs itself.
+const (
+	OtherBlock BlockKind = iota
+	Call
+	Result
+	ServerCall
+	ServerResult
+	Thinking
+	// BlankText is a text of white space or of nothing, or a content without blocks.
+	BlankText
+)
+
+// Block is one part of a message's content.
 type Block struct {
 	// CallID joins a result to its call.
 	CallID ID
 	// Index is the block's place in the content.
-	Index    uint16
-	IsResult bool
+	Index uint16
+	Kind  BlockKind
 
 	Access FileAccess
 	Path   []byte
 
 	// Failed marks a result that is an error, and PlainText one whose content is a string.
 	Failed, PlainText bool
+	// HoldsBlankText marks a result with a blank text among its own blocks.
+	HoldsBlankText bool
 }

@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	chunkSize = 256 << 10
+	chunkSize = 1 << 20
 	// overhang is read past a chunk, to finish the line that starts in it.
-	overhang   = 16 << 10
-	maxWorkers = 16
+	overhang = 16 << 10
+	// maxWorkers bounds the memory. More would only wait for the handler, which takes rows one at a time.
+	maxWorkers = 8
 )
 
 var (
@@ -72,7 +73,7 @@ type scanner struct {
 	long  LineReader
 }
 
-// Scan gives the handler every row of the kinds that are read.
+// Scan gives the handler every row, except that a run of rows of the kind Other may be cut to its first.
 func Scan(ctx context.Context, sources []Source, handler Handler) error {
 	type chunk struct {
 		source int

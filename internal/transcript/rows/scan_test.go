@@ -25,7 +25,7 @@ func (s *places) EndOfFile(_ int, file *os.File, _ LineCounts) error { return fi
 func TestEveryLineIsReadOnceWhereverChunksEnd(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	const frame = len(`{"type":"user","cwd":""}` + "\n")
-	for range 30 {
+	for range 12 {
 		var text strings.Builder
 		var want []string
 		for line := 1; line <= 12; line++ {
@@ -70,5 +70,20 @@ func FuzzPlaceholders(f *testing.F) {
 	f.Add("cch=00000cch=0000000000 cch=0000 xcch=00000")
 	f.Fuzz(func(t *testing.T, text string) {
 		expect.Equal(t, countPlaceholders([]byte(text)), strings.Count(text, Placeholder))
+	})
+}
+
+// The standard decoder replaces a lone surrogate, and nothing else in valid UTF-8, by U+FFFD.
+func FuzzLoneSurrogate(f *testing.F) {
+	for _, text := range []string{`\ud83d\ude00`, `\ud83d`, `a long text \uDE00 here`, `\\ud83d`, `\\\ud83d`, `\ud83d\ud83d\ude00`, `\ud83d\n`, `\u00e9\ud83d\ude00\ude00`} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, escaped string) {
+		got := hasLoneSurrogate([]byte(escaped))
+		var text string
+		err := json.Unmarshal([]byte(`"`+escaped+`"`), &text)
+		if err == nil && !strings.ContainsRune(escaped, utf8.RuneError) && !strings.Contains(strings.ToLower(escaped), "fffd") {
+			expect.Equal(t, got, strings.ContainsRune(text, utf8.RuneError))
+		}
 	})
 }

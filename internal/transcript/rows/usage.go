@@ -8,9 +8,12 @@ import (
 
 func (p *parser) usage(r *Row) (u Usage) {
 	for key := range p.members {
-		if string(key) == "iterations" {
+		switch string(key) {
+		case "iterations":
 			p.iterations(r)
-		} else {
+		case "speed":
+			r.Speed = p.str()
+		default:
 			p.usageMember(key, &u)
 		}
 	}
@@ -62,23 +65,28 @@ func (p *parser) count() uint32 {
 }
 
 func (p *parser) iterations(r *Row) {
+	first := len(p.passes)
 	for range p.elements {
 		var step AdvisorCall
-		byAdvisor := false
+		var kind []byte
 		for key := range p.members {
 			switch string(key) {
 			case "type":
-				byAdvisor = string(p.str()) == "advisor_message"
+				kind = p.str()
 			case "model":
 				step.Model = p.str()
 			default:
 				p.usageMember(key, &step.Usage)
 			}
 		}
-		if byAdvisor {
+		switch string(kind) {
+		case "advisor_message":
 			r.AdvisorCalls = append(r.AdvisorCalls, step)
+		case "message":
+			p.passes = append(p.passes, step.Usage)
 		}
 	}
+	r.Passes = p.passes[first:]
 }
 
 // missReason reads diagnostics.cache_miss_reason: a name, or an object whose type is one.
