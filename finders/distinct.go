@@ -14,7 +14,8 @@ func (t *Tables) Distinct() iter.Seq[Entry] {
 		first, slot := t.firstSlots(), 0
 		for _, list := range t.Lists {
 			for i := range list.Spans {
-				if slot++; !first[slot-1] {
+				slot++
+				if !first[slot-1] {
 					continue
 				}
 				text := list.Text(i)

@@ -116,7 +116,8 @@ func IsASCII(text []byte) bool {
 			seen |= uint64(b)
 		}
 	} else {
-		for seen = binary.LittleEndian.Uint64(text[len(text)-8:]); len(text) > 8; text = text[8:] {
+		seen = binary.LittleEndian.Uint64(text[len(text)-8:])
+		for ; len(text) > 8; text = text[8:] {
 			seen |= binary.LittleEndian.Uint64(text)
 		}
 	}

@@ -64,8 +64,8 @@ func NumbersFact(name string, values []int) Fact {
 }
 
 // UnknownFact is a fact that could not be determined. It is null in JSON.
-func UnknownFact(name, reason string) Fact {
-	return Fact{Name: name, Text: "unknown: " + reason, JSON: json.RawMessage("null")}
+func UnknownFact(name string, reason Unknown) Fact {
+	return Fact{Name: name, Text: "unknown: " + string(reason), JSON: json.RawMessage("null")}
 }
 
 // Known reports whether the fact was determined.

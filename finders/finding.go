@@ -3,12 +3,16 @@ package finders
 // Verdict is a check's answer.
 type Verdict string
 
-// The verdicts. Unknown is never a guess at one of the other two.
+// The verdicts.
 const (
-	Affected Verdict = "affected"
-	Clear    Verdict = "clear"
-	Unknown  Verdict = "unknown"
+	Affected       Verdict = "affected" // reading or running found the fault
+	Clear          Verdict = "clear"    // it was shown to be absent
+	VerdictUnknown Verdict = "unknown"  // it was looked for, and could not be told
+	Untested       Verdict = "untested" // only a run can clear it, and none did
 )
+
+// Decided reports whether the verdict is affected or clear.
+func (v Verdict) Decided() bool { return v == Affected || v == Clear }
 
 // Method says how a finding was reached.
 type Method string
@@ -17,15 +21,6 @@ type Method string
 const (
 	Read     Method = "read"     // from the release's bytes
 	Observed Method = "observed" // by running the release in the sandbox
-)
-
-// The IDs of the checks, shared by the code that reads a release and the code that runs one.
-const (
-	CheckSuffixDrift        = "suffix-drift"
-	CheckResumePrefix       = "resume-prefix"
-	CheckDeferredToolsDelta = "deferred-tools-delta"
-	CheckReadStateRebuild   = "read-state-rebuild"
-	CheckCacheTTLDefault    = "cache-ttl-default"
 )
 
 // Finding is one check's answer for one release. It holds no reference to the release's bytes.
@@ -39,6 +34,21 @@ type Finding struct {
 	Reason   string         `json:"reason"`
 	Facts    Facts          `json:"facts"`
 	Evidence List[Evidence] `json:"evidence"`
+}
+
+// Conclude gives the finding its verdict.
+func (f *Finding) Conclude(verdict Verdict, reason string) { f.Verdict, f.Reason = verdict, reason }
+
+// Add records facts.
+func (f *Finding) Add(facts ...Fact) { f.Facts = append(f.Facts, facts...) }
+
+// Cite records evidence, and passes over any that is empty because its code was not found.
+func (f *Finding) Cite(evidence ...Evidence) {
+	for _, item := range evidence {
+		if item != (Evidence{}) {
+			f.Evidence = append(f.Evidence, item)
+		}
+	}
 }
 
 // Location is a place in a release.

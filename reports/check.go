@@ -6,42 +6,40 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
-	"ccassay/internal/assay"
-	"ccassay/internal/history"
+	"ccassay/finders/check"
 	"ccassay/internal/quote"
 	doc "ccassay/reports/document"
 )
 
 // Check lays out one release in full, and several as a table.
-func Check(result assay.CheckResult) doc.Document {
-	if len(result.Checked) != 1 {
-		return slices.Concat(VerdictTable(result.CheckResult), unknownReasons(result.CheckResult), ProbeNotes(result), checkSummary(result.CheckResult))
+func Check(result check.Result) doc.Document {
+	if len(result.Reports) != 1 {
+		return slices.Concat(VerdictTable(result), unknownReasons(result), ProbeNotes(result), checkSummary(result))
 	}
-	examined := result.Examined[len(result.Examined)-1]
+	examined := result.Reports[0]
 	document := doc.Document{doc.Heading{Level: 1, Text: examined.Release.Label}}
 	if result.Baseline != nil {
-		document = append(document, VerdictTable(result.CheckResult)...)
+		document = append(document, VerdictTable(result)...)
 	}
-	return slices.Concat(document, ExaminedDetails(examined), ProbeNotes(result), checkSummary(result.CheckResult))
+	return slices.Concat(document, ExaminedDetails(examined), ProbeNotes(result), checkSummary(result))
 }
 
-// CheckBare is the table for a spreadsheet: each cell is one of the three verdicts.
-func CheckBare(result assay.CheckResult) doc.Document {
-	return verdictGrid(result.CheckResult, func(f finders.Finding) doc.Span { return Verdict(f.Verdict) })
+// CheckBare is the table for a spreadsheet: each cell is a verdict.
+func CheckBare(result check.Result) doc.Document {
+	return verdictGrid(result, func(f finders.Finding) doc.Span { return Verdict(f.Verdict) })
 }
 
-// verdictTable has a row for each release, the baseline first, and a column for each check.
-func VerdictTable(result history.CheckResult) doc.Document {
+// VerdictTable has a row for each release, the baseline first, and a column for each check.
+func VerdictTable(result check.Result) doc.Document {
 	return verdictGrid(result, VerdictAndMethod)
 }
 
-func verdictGrid(result history.CheckResult, spell func(finders.Finding) doc.Span) doc.Document {
-	rows := result.Checked
+func verdictGrid(result check.Result, spell func(finders.Finding) doc.Span) doc.Document {
+	rows := result.Reports
 	if baseline := result.Baseline; baseline != nil {
-		first := history.Checked{Release: baseline.Release, Findings: baseline.Findings}
+		first := check.Report{Release: baseline.Release, Findings: baseline.Findings}
 		first.Release.Label += " (baseline)"
-		rows = append([]history.Checked{first}, rows...)
+		rows = append([]check.Report{first}, rows...)
 	}
 	table := doc.Table{Header: []string{"release"}}
 	for i, row := range rows {
@@ -57,6 +55,7 @@ func verdictGrid(result history.CheckResult, spell func(finders.Finding) doc.Spa
 	return doc.Document{table}
 }
 
+// VerdictAndMethod is a verdict, marked if it was observed.
 func VerdictAndMethod(finding finders.Finding) doc.Span {
 	span := Verdict(finding.Verdict)
 	span.Text = withMethod(span.Text, finding.Method)
@@ -71,7 +70,7 @@ func withMethod(text string, method finders.Method) string {
 }
 
 // checkDetails lays out a release's findings and header, with facts and evidence.
-func checkDetails(checked history.Checked) doc.Document {
+func checkDetails(checked check.Report) doc.Document {
 	var document doc.Document
 	for _, finding := range checked.Findings {
 		document = append(document, Finding(finding)...)
@@ -82,7 +81,7 @@ func checkDetails(checked history.Checked) doc.Document {
 	return document
 }
 
-func headerBlocks(header old.HeaderFacts) doc.Document {
+func headerBlocks(header check.Header) doc.Document {
 	document := doc.Document{doc.Paragraph{{Text: "Billing header", Style: doc.Strong}, doc.Say(": facts without a verdict. " + header.Note)}}
 	document = append(document, Facts(header.Facts)...)
 	if len(header.Fields) > 0 {
@@ -96,13 +95,13 @@ func headerBlocks(header old.HeaderFacts) doc.Document {
 }
 
 // unknownReasons explains the table's unknown cells, once for each release and reason.
-func unknownReasons(result history.CheckResult) doc.Document {
-	var list doc.Bullets
-	for _, checked := range result.Checked {
+func unknownReasons(result check.Result) doc.Document {
+	var lines doc.Bullets
+	for _, checked := range result.Reports {
 		var reasons []string
 		checks := map[string][]string{}
 		for _, finding := range checked.Findings {
-			if finding.Verdict != finders.Unknown {
+			if finding.Verdict != finders.VerdictUnknown {
 				continue
 			}
 			if checks[finding.Reason] == nil {
@@ -111,16 +110,16 @@ func unknownReasons(result history.CheckResult) doc.Document {
 			checks[finding.Reason] = append(checks[finding.Reason], finding.Check)
 		}
 		for _, reason := range reasons {
-			list = append(list, doc.Paragraph{doc.Say(fmt.Sprintf("%s, %s. %s", checked.Release.Label, strings.Join(checks[reason], ", "), reason))})
+			lines = append(lines, doc.Paragraph{doc.Say(fmt.Sprintf("%s, %s. %s", checked.Release.Label, strings.Join(checks[reason], ", "), reason))})
 		}
 	}
-	if list == nil {
+	if lines == nil {
 		return nil
 	}
-	return doc.Document{list}
+	return doc.Document{lines}
 }
 
-func checkSummary(result history.CheckResult) doc.Document {
+func checkSummary(result check.Result) doc.Document {
 	if result.Baseline != nil {
 		return baselineSummary(result)
 	}
@@ -128,46 +127,47 @@ func checkSummary(result history.CheckResult) doc.Document {
 	for _, finding := range result.Findings {
 		counts[finding.Verdict]++
 	}
-	summary := doc.Paragraph{doc.Say(fmt.Sprintf("%d affected, %d clear, %d unknown.", counts[finders.Affected], counts[finders.Clear], counts[finders.Unknown]))}
+	summary := doc.Paragraph{doc.Say(fmt.Sprintf("%d affected, %d clear, %d unknown, %d untested.", counts[finders.Affected], counts[finders.Clear], counts[finders.VerdictUnknown], counts[finders.Untested]))}
 	if i := slices.IndexFunc(result.Findings, func(f finders.Finding) bool { return f.Verdict == finders.Affected }); i >= 0 {
 		summary = append(summary, doc.Say(" For cost and workaround: "), doc.Quote(quote.Command("check", "--explain", result.Findings[i].Check)))
 	}
 	return doc.Document{summary}
 }
 
-func baselineSummary(result history.CheckResult) doc.Document {
-	verdict := map[history.Outcome]doc.Span{
-		history.OutcomeFine:         {Text: "Nothing got worse", Style: doc.Good},
-		history.OutcomeRegressed:    {Text: "Something got worse", Style: doc.Bad},
-		history.OutcomeInconclusive: {Text: "Could not tell whether anything got worse", Style: doc.Unsure},
+func baselineSummary(result check.Result) doc.Document {
+	verdict := map[check.Outcome]doc.Span{
+		check.Fine:         {Text: "Nothing got worse", Style: doc.Good},
+		check.Regressed:    {Text: "Something got worse", Style: doc.Bad},
+		check.Inconclusive: {Text: "Could not tell whether anything got worse", Style: doc.Unsure},
 	}[result.Outcome]
 	document := doc.Document{doc.Paragraph{verdict, doc.Say(" than in " + result.Baseline.Release.Label + ".")}}
-	var list doc.Bullets
+	var lines doc.Bullets
 	for _, change := range result.Baseline.Changes {
-		if change.Trend != history.TrendSame {
-			list = append(list, doc.Paragraph{doc.Say(withMethod(change.Check, change.Method) + " in " + change.Release + ": "), Verdict(change.Before), doc.Say(" before, now "), Verdict(change.After)})
+		if change.Trend != check.TrendSame {
+			lines = append(lines, doc.Paragraph{doc.Say(withMethod(change.Check, change.Method) + " in " + change.Release + ": "), Verdict(change.Before), doc.Say(" before, now "), Verdict(change.After)})
 		}
 	}
-	if list != nil {
-		document = append(document, list)
+	if lines != nil {
+		document = append(document, lines)
 	}
 	return document
 }
 
 // Explanation lays out what each check means.
-func Explanation(explanation history.Explanation) doc.Document {
+func Explanation(explanation check.Explanation) doc.Document {
 	var document doc.Document
-	for _, check := range explanation.Checks {
-		document = append(document, doc.Heading{Level: 2, Text: check.ID}, doc.Paragraph{doc.Say(check.Fault)})
-		document = append(document, Consequences(check)...)
+	for _, explained := range explanation.Checks {
+		document = append(document, doc.Heading{Level: 2, Text: explained.ID}, doc.Paragraph{doc.Say(explained.Fault)})
+		document = append(document, Consequences(explained)...)
 	}
 	return document
 }
 
-func Consequences(check old.Check) doc.Document {
+// Consequences says whom a fault affects, what it costs and how to avoid it.
+func Consequences(explained check.Check) doc.Document {
 	return doc.Document{
-		doc.Paragraph{{Text: "Who is affected", Style: doc.Strong}, doc.Say(": " + check.Who)},
-		doc.Paragraph{{Text: "What it costs", Style: doc.Strong}, doc.Say(": " + check.Cost)},
-		doc.Paragraph{{Text: "Workaround", Style: doc.Strong}, doc.Say(": " + check.Workaround)},
+		doc.Paragraph{{Text: "Who is affected", Style: doc.Strong}, doc.Say(": " + explained.Who)},
+		doc.Paragraph{{Text: "What it costs", Style: doc.Strong}, doc.Say(": " + explained.Cost)},
+		doc.Paragraph{{Text: "Workaround", Style: doc.Strong}, doc.Say(": " + explained.Workaround)},
 	}
 }

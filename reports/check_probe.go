@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"ccassay/finders"
-	"ccassay/internal/assay"
+	"ccassay/finders/check"
 	doc "ccassay/reports/document"
 )
 
-// examinedDetails is checkDetails, followed by what a probe saw besides.
-func ExaminedDetails(examined assay.Examined) doc.Document {
-	document := checkDetails(examined.Checked)
+// ExaminedDetails is checkDetails, followed by what a probe saw besides.
+func ExaminedDetails(examined check.Report) doc.Document {
+	document := checkDetails(examined)
 	if examined.Probe == nil || len(examined.Probe.Facts) == 0 {
 		return document
 	}
@@ -19,12 +19,12 @@ func ExaminedDetails(examined assay.Examined) doc.Document {
 	return append(document, Facts(examined.Probe.Facts)...)
 }
 
-// probeNotes says where running agreed with reading, where it did not, and what a run cannot show.
-func ProbeNotes(result assay.CheckResult) doc.Document {
+// ProbeNotes says where running agreed with reading, where it did not, and what a run cannot show.
+func ProbeNotes(result check.Result) doc.Document {
 	var document doc.Document
 	var disagreements, notRun, limits doc.Bullets
 	agreements := 0
-	for _, examined := range result.Examined {
+	for _, examined := range result.AllReports() {
 		if examined.Probe == nil {
 			continue
 		}
@@ -40,8 +40,8 @@ func ProbeNotes(result assay.CheckResult) doc.Document {
 		for _, observed := range examined.Probe.Findings {
 			i := slices.IndexFunc(examined.Findings, func(f finders.Finding) bool { return f.Check == observed.Check })
 			switch settled := examined.Findings[i]; {
-			case settled.Method != finders.Read || settled.Verdict == finders.Unknown:
-			case observed.Verdict == finders.Unknown:
+			case settled.Method != finders.Read || settled.Verdict == finders.VerdictUnknown:
+			case observed.Verdict == finders.VerdictUnknown:
 				notRun = append(notRun, doc.Paragraph{doc.Say(fmt.Sprintf("%s, %s: %s", examined.Release.Label, observed.Check, observed.Reason))})
 			case observed.Verdict == settled.Verdict:
 				agreements++

@@ -3,15 +3,18 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"ccassay/finders/old"
-	"ccassay/internal/history"
+	"ccassay/finders"
+	"ccassay/finders/marker"
+	"ccassay/finders/query"
+	"ccassay/internal/quote"
 	doc "ccassay/reports/document"
 )
 
 // Compare lays out the version comparison table with what its cells leave unsaid.
-func Compare(comparison history.Comparison) doc.Document {
+func Compare(comparison marker.Table) doc.Document {
 	document := doc.Document{CompareTable(comparison)}
 	if changes := markerChanges(comparison); changes != nil {
 		document = append(document, changes)
@@ -19,22 +22,41 @@ func Compare(comparison history.Comparison) doc.Document {
 	if notes := CompareNotes(comparison); notes != nil {
 		document = append(document, notes)
 	}
-	return document
+	return append(document, Evidence(pieceEvidence(comparison))...)
+}
+
+// pieceEvidence shows, for the first few markers that could be put together, the pieces in the last release that has them.
+func pieceEvidence(comparison marker.Table) (evidence []finders.Evidence) {
+	const mostPieces = 20
+	for _, row := range comparison.Rows {
+		var pieces []finders.Evidence
+		for i, cell := range row.Cells {
+			if cell.Pieces != nil {
+				pieces = nil
+			}
+			for _, piece := range cell.Pieces {
+				note := "a piece of " + strconv.Quote(quote.Title(row.Text)) + " in " + comparison.Releases[i].Label
+				pieces = append(pieces, finders.Evidence{Note: note, Location: piece.Location, Excerpt: piece.Excerpt})
+			}
+		}
+		evidence = append(evidence, pieces...)
+	}
+	return evidence[:min(len(evidence), mostPieces)]
 }
 
 // CompareBare is the table for a spreadsheet: each cell is a number or ?.
-func CompareBare(comparison history.Comparison) doc.Document {
-	return doc.Document{markerTable(comparison, func(cell history.Cell, _ old.Basis) doc.Span { return doc.Say(cell.String()) })}
+func CompareBare(comparison marker.Table) doc.Document {
+	return doc.Document{markerTable(comparison, func(cell marker.Cell, _ query.Basis) doc.Span { return doc.Say(cell.String()) })}
 }
 
 // CompareTable is the table for people, in which changes stand out.
-func CompareTable(comparison history.Comparison) doc.Table { return markerTable(comparison, countSpan) }
+func CompareTable(comparison marker.Table) doc.Table { return markerTable(comparison, countSpan) }
 
-func markerTable(comparison history.Comparison, spell func(history.Cell, old.Basis) doc.Span) doc.Table {
+func markerTable(comparison marker.Table, spell func(marker.Cell, query.Basis) doc.Span) doc.Table {
 	table := doc.Table{Header: []string{"marker"}, Numeric: true}
 	for _, release := range comparison.Releases {
 		title := release.Label
-		if release.Basis != old.BasisSource {
+		if release.Basis != query.BasisSource {
 			title += " (" + string(release.Basis) + ")"
 		}
 		table.Header = append(table.Header, title)
@@ -49,7 +71,7 @@ func markerTable(comparison history.Comparison, spell func(history.Cell, old.Bas
 	return table
 }
 
-func countSpan(cell history.Cell, column old.Basis) doc.Span {
+func countSpan(cell marker.Cell, column query.Basis) doc.Span {
 	span := doc.Say(cell.String())
 	if cell.Basis != column {
 		span.Text += " in " + string(cell.Basis)
@@ -57,7 +79,7 @@ func countSpan(cell history.Cell, column old.Basis) doc.Span {
 	switch {
 	case cell.Number == nil:
 		span.Style = doc.Unsure
-	case cell.Change == history.MarkerAdded || cell.Change == history.MarkerMore:
+	case cell.Change == marker.Added || cell.Change == marker.More:
 		span = doc.Span{Text: "▲ " + span.Text, Style: doc.Strong}
 	case cell.Change != "":
 		span = doc.Span{Text: "▼ " + span.Text, Style: doc.Strong}
@@ -66,24 +88,24 @@ func countSpan(cell history.Cell, column old.Basis) doc.Span {
 }
 
 // markerChanges says in words where markers come and go.
-func markerChanges(comparison history.Comparison) doc.Bullets {
-	var list doc.Bullets
+func markerChanges(comparison marker.Table) doc.Bullets {
+	var lines doc.Bullets
 	for _, row := range comparison.Rows {
 		var events []string
 		for i, cell := range row.Cells {
-			if cell.Change == history.MarkerAdded || cell.Change == history.MarkerRemoved {
+			if cell.Change == marker.Added || cell.Change == marker.Removed {
 				events = append(events, fmt.Sprintf("%s by %s", cell.Change, comparison.Releases[i].Label))
 			}
 		}
 		if events != nil {
-			list = append(list, doc.Paragraph{doc.Quote(row.Text), doc.Say(": " + strings.Join(events, ", "))})
+			lines = append(lines, doc.Paragraph{doc.Quote(row.Text), doc.Say(": " + strings.Join(events, ", "))})
 		}
 	}
-	return list
+	return lines
 }
 
 // CompareNotes explains each ?, and each count that is not of the source.
-func CompareNotes(comparison history.Comparison) doc.Bullets {
+func CompareNotes(comparison marker.Table) doc.Bullets {
 	var notes []string
 	releasesOf := map[string][]string{}
 	note := func(text, release string) {
@@ -95,24 +117,24 @@ func CompareNotes(comparison history.Comparison) doc.Bullets {
 		}
 	}
 	for i, release := range comparison.Releases {
-		if release.Basis == old.BasisStrings {
+		if release.Basis == query.BasisStrings {
 			note("(strings) counts the distinct strings and constant arrays that hold a marker, which cannot be compared with a count in source", release.Label)
 		}
 		for _, row := range comparison.Rows {
 			if cell := row.Cells[i]; cell.Number == nil {
-				note("? is unknown: "+cell.Reason, release.Label)
+				note("? is unknown: "+string(cell.Reason), release.Label)
 			} else if cell.Basis != release.Basis {
 				note("a marker that the program lacks is counted in its text assets", release.Label)
 			}
 		}
 	}
-	var list doc.Bullets
+	var lines doc.Bullets
 	for _, text := range notes {
 		releases := strings.Join(releasesOf[text], ", ")
 		if len(releasesOf[text]) > 3 {
 			releases = doc.Plural(len(releasesOf[text]), "release")
 		}
-		list = append(list, doc.Paragraph{{Text: text + " (" + releases + ")", Style: doc.Dim}})
+		lines = append(lines, doc.Paragraph{{Text: text + " (" + releases + ")", Style: doc.Dim}})
 	}
-	return list
+	return lines
 }

@@ -8,34 +8,36 @@ import (
 	doc "ccassay/reports/document"
 )
 
-// verdictSpan is a verdict in its colour.
+// Verdict is a verdict in its colour.
 func Verdict(verdict finders.Verdict) doc.Span {
-	styles := map[finders.Verdict]doc.Style{finders.Affected: doc.Bad, finders.Clear: doc.Good, finders.Unknown: doc.Unsure}
+	styles := map[finders.Verdict]doc.Style{finders.Affected: doc.Bad, finders.Clear: doc.Good, finders.VerdictUnknown: doc.Unsure, finders.Untested: doc.Dim}
 	return doc.Span{Text: string(verdict), Style: styles[verdict]}
 }
 
-// findingBlocks lays out one finding in full: verdict, facts and evidence.
+// Finding lays out one finding in full: verdict, facts and evidence.
 func Finding(finding finders.Finding) doc.Document {
 	headline := doc.Paragraph{{Text: finding.Check, Style: doc.Strong}, doc.Say(": "), Verdict(finding.Verdict), doc.Say(withMethod("", finding.Method) + ". " + finding.Reason)}
 	document := doc.Document{headline}
 	return append(append(document, Facts(finding.Facts)...), Evidence(finding.Evidence)...)
 }
 
+// Facts lists facts, one to a line.
 func Facts(facts finders.Facts) doc.Document {
 	if len(facts) == 0 {
 		return nil
 	}
-	var list doc.Bullets
+	var lines doc.Bullets
 	for _, fact := range facts {
 		value := doc.Quote(fact.Text)
 		if !fact.Known() {
 			value.Style = doc.Unsure
 		}
-		list = append(list, doc.Paragraph{doc.Say(strings.ReplaceAll(fact.Name, "_", " ") + ": "), value})
+		lines = append(lines, doc.Paragraph{doc.Say(strings.ReplaceAll(fact.Name, "_", " ") + ": "), value})
 	}
-	return doc.Document{list}
+	return doc.Document{lines}
 }
 
+// Evidence lays out each excerpt with the command that shows it again.
 func Evidence(evidence []finders.Evidence) doc.Document {
 	if len(evidence) == 0 {
 		return nil
@@ -59,7 +61,7 @@ func Evidence(evidence []finders.Evidence) doc.Document {
 	return doc.Document{doc.Code{Text: strings.Join(lines, "\n")}}
 }
 
-// place spells a location without the folder that all of a release's modules share.
+// Place spells a location without the folder that all of a release's modules share.
 func Place(location finders.Location) string {
 	return fmt.Sprintf("%s:%d", location.Module[strings.LastIndexByte(location.Module, '/')+1:], location.Offset)
 }

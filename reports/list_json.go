@@ -5,7 +5,8 @@ import (
 	"strconv"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
+	"ccassay/finders/list"
+	"ccassay/finders/query"
 	"ccassay/internal/quote"
 	doc "ccassay/reports/document"
 )
@@ -14,19 +15,19 @@ import (
 type listHead struct {
 	Releases finders.List[finders.Identity] `json:"releases"`
 	Kind     string                         `json:"kind"`
-	Basis    old.Basis                      `json:"basis"`
-	Unknown  string                         `json:"unknown,omitempty"`
+	Basis    query.Basis                    `json:"basis"`
+	Unknown  finders.Unknown                `json:"unknown,omitempty"`
 	Notes    finders.List[string]           `json:"notes"`
 }
 
 // writeListJSON writes one line an item. A list that is unknown is null.
-func writeListJSON(out doc.Output, release finders.Identity, listing old.Listing) error {
+func writeListJSON(out doc.Output, release finders.Identity, listing list.Listing) error {
 	head := listHead{[]finders.Identity{release}, listing.Kind, listing.Basis, listing.Unknown, listing.Notes}
 	if listing.Unknown != "" {
 		return doc.WriteJSONList(out, head, "items", nil)
 	}
 	var line []byte
-	return doc.WriteJSONList(out, head, "items", eachItem(listing, func(item old.Item) []byte {
+	return doc.WriteJSONList(out, head, "items", eachItem(listing, func(item list.Item) []byte {
 		line = quote.AppendJSONString(append(line[:0], `{"name":`...), item.Name)
 		line = quote.AppendJSONString(append(line, `,"module":`...), item.Module)
 		line = strconv.AppendInt(append(line, `,"offset":`...), int64(item.Offset), 10)

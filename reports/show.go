@@ -9,13 +9,12 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
-	"ccassay/internal/history"
+	"ccassay/finders/show"
 	doc "ccassay/reports/document"
 )
 
 // Show lays out the places of one release.
-func Show(shown history.Shown) doc.Document {
+func Show(shown show.Shown) doc.Document {
 	var document doc.Document
 	if shown.Search != nil {
 		document = append(document, searchSummary(shown.Releases[0], *shown.Search))
@@ -42,10 +41,13 @@ func matchCount(n int) string {
 	return humanize.Comma(int64(n)) + " matches"
 }
 
-func searchSummary(release finders.Identity, search history.Search) doc.Paragraph {
-	text := fmt.Sprintf(": %s in the source.", matchCount(search.Matches))
+func searchSummary(release finders.Identity, search show.Search) doc.Paragraph {
+	if search.Matches == nil {
+		return doc.Paragraph{{Text: release.Label, Style: doc.Strong}, doc.Say(": no match, which is "), Verdict(finders.VerdictUnknown), doc.Say(": " + string(search.Unknown) + ".")}
+	}
+	text := fmt.Sprintf(": %s in the source.", matchCount(*search.Matches))
 	if release.Layout == finders.Compiled {
-		text = fmt.Sprintf(" has no source. Its strings have %s.", matchCount(search.Matches))
+		text = fmt.Sprintf(" has no source. Its strings have %s.", matchCount(*search.Matches))
 	}
 	summary := doc.Paragraph{{Text: release.Label, Style: doc.Strong}, doc.Say(text)}
 	if search.Partial {
@@ -54,26 +56,26 @@ func searchSummary(release finders.Identity, search history.Search) doc.Paragrap
 	return summary
 }
 
-func assetBlocks(release finders.Identity, assets []old.AssetMatch) doc.Document {
+func assetBlocks(release finders.Identity, assets []show.AssetMatch) doc.Document {
 	const mostListed = 20
 	if len(assets) == 0 {
 		return nil
 	}
-	var list doc.Bullets
+	var lines doc.Bullets
 	for _, asset := range assets[:min(len(assets), mostListed)] {
-		list = append(list, doc.Paragraph{doc.Say(matchCount(asset.Matches) + ": "), doc.Quote(asset.Command)})
+		lines = append(lines, doc.Paragraph{doc.Say(matchCount(asset.Matches) + ": "), doc.Quote(asset.Command)})
 	}
 	if len(assets) > mostListed {
-		list = append(list, doc.Paragraph{doc.Say(fmt.Sprintf("%d more are in the JSON output", len(assets)-mostListed))})
+		lines = append(lines, doc.Paragraph{doc.Say(fmt.Sprintf("%d more are in the JSON output", len(assets)-mostListed))})
 	}
-	return doc.Document{doc.Paragraph{doc.Say(fmt.Sprintf("Also in %s of %s:", doc.Plural(len(assets), "asset"), release.Label))}, list}
+	return doc.Document{doc.Paragraph{doc.Say(fmt.Sprintf("Also in %s of %s:", doc.Plural(len(assets), "asset"), release.Label))}, lines}
 }
 
-func snippetTitle(snippet old.Snippet) string {
+func snippetTitle(snippet show.Snippet) string {
 	return strings.TrimSpace(string(snippet.Kind)+" "+snippet.Name) + " at " + Place(snippet.Location)
 }
 
-func snippetBlocks(prefix string, snippet old.Snippet) doc.Document {
+func snippetBlocks(prefix string, snippet show.Snippet) doc.Document {
 	const shortEnoughToScan, mostLines = 12, 8
 	title := prefix + snippetTitle(snippet)
 	if strings.Count(snippet.Code, "\n") > shortEnoughToScan && len(snippet.Lines) > 0 && !slices.Equal(snippet.Lines, []int{1}) {
@@ -87,7 +89,7 @@ func snippetBlocks(prefix string, snippet old.Snippet) doc.Document {
 		title += ", see line " + strings.Join(numbers, ", ")
 	}
 	code := doc.Code{Text: snippet.Code}
-	if snippet.Kind == old.PlaceFunction || snippet.Kind == old.PlaceCode {
+	if snippet.Kind == show.PlaceFunction || snippet.Kind == show.PlaceCode {
 		code.Language = "js"
 	}
 	document := doc.Document{doc.Heading{Level: 3, Text: title}, code}
@@ -101,7 +103,7 @@ func snippetBlocks(prefix string, snippet old.Snippet) doc.Document {
 }
 
 // ShowDiff lays out the places of two releases, those that differ first.
-func ShowDiff(diff history.ShownDiff) doc.Document {
+func ShowDiff(diff show.Difference) doc.Document {
 	before, after := diff.Releases[0], diff.Releases[1]
 	verdict := doc.Span{Text: diff.Reason, Style: doc.Unsure}
 	if diff.Changed != nil {
@@ -123,18 +125,18 @@ func ShowDiff(diff history.ShownDiff) doc.Document {
 	return append(append(document, assetBlocks(before, diff.Searches[0].Assets)...), assetBlocks(after, diff.Searches[1].Assets)...)
 }
 
-func placeChangeBlocks(prefix string, change history.PlaceChange, before, after finders.Identity) doc.Document {
+func placeChangeBlocks(prefix string, change show.PlaceChange, before, after finders.Identity) doc.Document {
 	switch change.Status {
-	case history.PlaceOnlyOld:
+	case show.PlaceOnlyOld:
 		return unpairedBlocks(prefix+"In "+before.Label+": ", *change.Old)
-	case history.PlaceOnlyNew:
+	case show.PlaceOnlyNew:
 		return unpairedBlocks(prefix+"In "+after.Label+": ", *change.New)
 	}
 	title := fmt.Sprintf("%s%s → %s: %s", prefix, snippetTitle(*change.Old), snippetTitle(*change.New), change.Status)
 	document := doc.Document{doc.Heading{Level: 3, Text: title}}
 	if change.Diff != "" {
 		document = append(document, doc.Code{Language: "diff", Text: change.Diff})
-	} else if change.New.Kind == old.PlaceString && !strings.Contains(change.New.Code, "\n") {
+	} else if change.New.Kind == show.PlaceString && !strings.Contains(change.New.Code, "\n") {
 		document = append(document, doc.Code{Text: change.New.Code})
 	}
 	if len(change.Redefined) > 0 {
@@ -144,7 +146,7 @@ func placeChangeBlocks(prefix string, change history.PlaceChange, before, after 
 }
 
 // unpairedBlocks keeps to the lines around the first match, since a place that is compared can be very long.
-func unpairedBlocks(prefix string, snippet old.Snippet) doc.Document {
+func unpairedBlocks(prefix string, snippet show.Snippet) doc.Document {
 	const margin = 20
 	lines := strings.SplitAfter(snippet.Code, "\n")
 	if len(lines) <= 4*margin || len(snippet.Lines) == 0 {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/check/builtin"
 	"ccassay/internal/assay"
 	"ccassay/internal/layout"
 	doc "ccassay/reports/document"
@@ -38,7 +38,7 @@ could not answer leave the result in doubt.`,
 				return err
 			}
 			if len(checks) > 0 {
-				if search.Examiner.Checks, err = old.SelectChecks(checks...); err != nil {
+				if search.Examiner.Checks, err = builtin.Checks().Only(checks...); err != nil {
 					return usageError{err}
 				}
 			}
@@ -52,7 +52,7 @@ could not answer leave the result in doubt.`,
 	probing.register(command)
 	command.Flags().StringSliceVar(&checks, "check", nil, "follow the check with this `ID`; repeatable")
 	command.Flags().BoolVar(&search.All, "all", false, "open every release, and find each change")
-	completeFlag(command, "check", old.CheckIDs())
+	completeFlag(command, "check", builtin.Checks().IDs())
 	return proseFormats(command)
 }
 

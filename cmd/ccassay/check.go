@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/check"
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
 	"ccassay/internal/assay"
-	"ccassay/internal/history"
-	"ccassay/internal/js/jsnav"
 	"ccassay/internal/library"
 	"ccassay/internal/probe"
 	"ccassay/reports"
@@ -45,12 +45,12 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 			return nil
 		},
 		RunE: func(command *cobra.Command, releases []string) error {
-			checks, err := old.SelectChecks(append(only, explain...)...)
+			checks, err := builtin.Checks().Only(append(only, explain...)...)
 			if err != nil {
 				return usageError{err}
 			}
 			if len(explain) > 0 {
-				return doc.Write(a.output(), history.Explanation{Checks: checks}, reports.Explanation)
+				return doc.Write(a.output(), check.Explanation{Checks: []check.Check(checks)}, reports.Explanation)
 			}
 			prober, err := a.prober(command.Context(), probing)
 			if err != nil {
@@ -66,8 +66,8 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 	command.MarkFlagsMutuallyExclusive("explain", "probe")
 	command.MarkFlagsMutuallyExclusive("explain", "only")
 	command.MarkFlagsMutuallyExclusive("explain", "baseline")
-	completeFlag(command, "only", old.CheckIDs())
-	completeFlag(command, "explain", old.CheckIDs())
+	completeFlag(command, "only", builtin.Checks().IDs())
+	completeFlag(command, "explain", builtin.Checks().IDs())
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("baseline", a.completeReleases))
 	return tableFormats(command)
 }
@@ -89,10 +89,10 @@ func (a *app) prober(ctx context.Context, wanted probeFlag) (prober *probe.Probe
 
 func (a *app) check(command *cobra.Command, releases []string, baseline string, examiner assay.Examiner) error {
 	ctx, lib := command.Context(), a.library()
-	var before *assay.Examined
+	var before *check.Report
 	if command.Flags().Changed("baseline") {
 		err := lib.With(ctx, baseline, func(r *release.Release) error {
-			examined, err := examiner.Examine(ctx, jsnav.New(&r.Program), r.Path)
+			examined, err := examiner.Examine(ctx, query.New(&r.Program), r.Path)
 			before = &examined
 			return err
 		})
@@ -103,13 +103,13 @@ func (a *app) check(command *cobra.Command, releases []string, baseline string, 
 	// A table has no room for the header's facts, which cost a pass over the whole file.
 	alone := len(releases) == 1 && a.format != doc.CSV
 	examiner.Header = !command.Flags().Changed("only") && (alone || a.format == doc.JSON)
-	examined, err := library.Map(ctx, lib, releases, func(r *release.Release) (assay.Examined, error) {
-		return examiner.Examine(ctx, jsnav.New(&r.Program), r.Path)
+	examined, err := library.Map(ctx, lib, releases, func(r *release.Release) (check.Report, error) {
+		return examiner.Examine(ctx, query.New(&r.Program), r.Path)
 	})
 	if err != nil {
 		return err
 	}
-	result, layout := assay.Judge(examined, before), reports.Check
+	result, layout := check.Judge(examined, check.Judging{Baseline: before, Named: command.Flags().Changed("only")}), reports.Check
 	if a.format == doc.CSV {
 		layout = reports.CheckBare
 	}
@@ -119,11 +119,11 @@ func (a *app) check(command *cobra.Command, releases []string, baseline string, 
 	return outcomeExit(result.Outcome)
 }
 
-func outcomeExit(outcome history.Outcome) error {
+func outcomeExit(outcome check.Outcome) error {
 	switch outcome {
-	case history.OutcomeAffected, history.OutcomeRegressed:
+	case check.Affected, check.Regressed:
 		return exitAffected
-	case history.OutcomeInconclusive:
+	case check.Inconclusive:
 		return exitInconclusive
 	}
 	return nil

@@ -12,11 +12,11 @@ import (
 	"ccassay/internal/testkit/releasetest"
 )
 
-// verdictLetters spells the five verdicts by their first letters.
+// verdictLetters spells the verdicts by their first letters, and untested as a dash.
 func verdictLetters(s *session, release string) string {
 	var letters strings.Builder
 	for _, verdict := range gjson.Get(s.run("check", "--format", "json", release).stdout, "findings.#.verdict").Array() {
-		letters.WriteString(verdict.Str[:1])
+		letters.WriteString(strings.Replace(verdict.Str, "untested", "-", 1)[:1])
 	}
 	return letters.String()
 }
@@ -24,16 +24,17 @@ func verdictLetters(s *session, release string) string {
 func TestChecksOnBothSidesOfEachBoundary(t *testing.T) {
 	s := newRealSession(t)
 	for want, releases := range map[string]string{
-		"cacac": "1.0.128 2.0.77 2.1.14",
-		"aacac": "2.1.15 2.1.39",
-		"aacaa": "2.1.40 2.1.68",
-		"aaaaa": "2.1.69 2.1.85",
-		"aaaca": "2.1.86 2.1.89",
-		"aacca": "2.1.90 2.1.91",
-		"cacca": "2.1.92 2.1.96",
-		"cccca": "2.1.97 2.1.107",
-		"ccccc": "2.1.108 2.1.113@linux-x64 2.1.113@darwin-arm64 2.1.113@win32-x64 2.1.241@linux-x64 2.1.242@linux-x64 2.1.337@linux-x64 2.1.337@darwin-arm64 2.1.337@win32-x64",
-		"uuuuu": "2.1.339@linux-x64",
+		"caacac": "1.0.128 2.0.77 2.1.14",
+		"aaacac": "2.1.15 2.1.39",
+		"aaacaa": "2.1.40 2.1.68",
+		"aaaaaa": "2.1.69 2.1.85",
+		"aaaaca": "2.1.86 2.1.89",
+		"aaacca": "2.1.90 2.1.91",
+		"caacca": "2.1.92 2.1.96",
+		"c-ccca": "2.1.97 2.1.107",
+		"c-cccc": "2.1.108 2.1.113@linux-x64 2.1.113@darwin-arm64 2.1.113@win32-x64 2.1.137@linux-x64 2.1.268@linux-x64 2.1.337@linux-x64 2.1.337@darwin-arm64 2.1.337@win32-x64",
+		"cacccc": "2.1.150@linux-x64 2.1.200@linux-x64 2.1.241@linux-x64 2.1.242@linux-x64 2.1.267@linux-x64",
+		"uuuuuu": "2.1.339@linux-x64",
 	} {
 		for release := range strings.FieldsSeq(releases) {
 			if got := verdictLetters(s, release); got != want {
@@ -56,7 +57,7 @@ func TestDriftGivesWhatReleasesSent(t *testing.T) {
 func TestEditedReleaseGivesItsOwnRecipe(t *testing.T) {
 	s := newRealSession(t)
 	edited := editedScript(t, releasetest.Open(t, "2.1.84").Path, "2.1.84", "7.7.7", "59cf53e54c78", "another salt", "[4,7,20]", "[1,19,22,30]")
-	if got := verdictLetters(s, edited); got != "aaaaa" {
+	if got := verdictLetters(s, edited); got != "aaaaaa" {
 		t.Errorf("got %s", got)
 	}
 	result := gjson.Parse(s.expect(0, "drift", edited, "--format", "json").stdout)

@@ -33,5 +33,5 @@ func TestCodeNestedPastTheLimitIsUnknown(t *testing.T) {
 	}
 	source = append(source, strings.Repeat("(", depth)+strings.Repeat(")", depth)+";\n"...)
 	output := newSession(t).expect(4, "check", buntest.Source("9.0.0", string(source)).Write(t)).stdout
-	assertContains(t, output, "nested deeper than the limit", "0 affected, 0 clear, 5 unknown")
+	assertContains(t, output, "nested deeper than the limit", "0 affected, 0 clear, 6 unknown")
 }

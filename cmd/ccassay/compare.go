@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/marker"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
-	"ccassay/internal/history"
 	"ccassay/internal/library"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
@@ -26,17 +26,17 @@ counted. A ? means that the release cannot show the count; it never means 0.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			markers, err := a.markerSet(&flags, old.DefaultMarkers())
+			markers, err := a.markerSet(&flags, marker.Defaults())
 			if err != nil {
 				return err
 			}
-			counted, err := library.Map(command.Context(), a.library(), arguments, func(r *release.Release) (history.Counted, error) {
-				return history.CountMarkers(&r.Program, markers)
+			counted, err := library.Map(command.Context(), a.library(), arguments, func(r *release.Release) (marker.Column, error) {
+				return markers.Count(query.New(&r.Program)), nil
 			})
 			if err != nil {
 				return err
 			}
-			comparison := history.Compare(markers, counted)
+			comparison := marker.Compare(markers, counted)
 			if a.format != doc.CSV {
 				return doc.Write(a.output(), comparison, reports.Compare)
 			}

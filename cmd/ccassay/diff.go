@@ -1,13 +1,14 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/check"
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/list"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
-	"ccassay/internal/history"
+	"ccassay/internal/history/diff"
 	"ccassay/internal/layout"
 	doc "ccassay/reports/document"
 )
@@ -28,48 +29,24 @@ release lists is unconfirmed unless the other shows it absent.`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			kinds, err := old.SelectKinds(kindNames...)
+			kinds, err := list.Select(kindNames...)
 			if err != nil {
 				return usageError{err}
 			}
-			var checks []old.Check
+			var checks check.Set
 			if len(kindNames) == 0 {
-				checks = old.Checks()
+				checks = builtin.Checks()
 			}
 			lib := a.library()
 			return lib.With(command.Context(), arguments[0], func(before *release.Release) error {
 				return lib.With(command.Context(), arguments[1], func(after *release.Release) error {
-					defer limitMemory(before, after)()
-					result, err := history.Diff(&before.Program, &after.Program, kinds, checks)
-					if err != nil {
-						return err
-					}
+					result := diff.Between(query.New(&before.Program), query.New(&after.Program), kinds, checks)
 					return doc.Write(a.output(), result, layout.Diff)
 				})
 			})
 		},
 	}
 	command.Flags().StringSliceVar(&kindNames, "kind", nil, "compare only these `kinds`, and run no checks")
-	completeFlag(command, "kind", old.KindNames())
+	completeFlag(command, "kind", list.KindNames())
 	return proseFormats(command)
-}
-
-// limitMemory holds the heap near what the indexes need. They live to the end,
-// so collecting each time the heap doubles would cost time early and memory late.
-func limitMemory(releases ...*release.Release) (restore func()) {
-	const base, perSourceByte, perCompiledBuild = 64 << 20, 4, 100 << 20
-	limit := int64(base)
-	for _, r := range releases {
-		for _, module := range r.Modules {
-			limit += perSourceByte * int64(len(module.Source))
-		}
-		if !r.HasSource() {
-			limit += perCompiledBuild
-		}
-	}
-	oldLimit, oldPercent := debug.SetMemoryLimit(limit), debug.SetGCPercent(-1)
-	return func() {
-		debug.SetGCPercent(oldPercent)
-		debug.SetMemoryLimit(oldLimit)
-	}
 }

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/query"
 	"ccassay/finders/release"
 	"ccassay/internal/assay"
-	"ccassay/internal/drift"
-	"ccassay/internal/js/jsnav"
+	"ccassay/internal/billing"
 	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
 	doc "ccassay/reports/document"
@@ -36,20 +36,20 @@ a conversation's file or id, and prints only the picked characters of it.`,
 			if command.Flags().Changed("transcript") {
 				return a.driftOfTranscript(command.Context(), arguments[0], conversation)
 			}
-			predict := func(code *jsnav.Resolver) (drift.Result, error) { return drift.Predict(code, prompt) }
+			predict := func(b *query.Build) (billing.Drift, error) { return billing.Predict(b, prompt) }
 			if command.Flags().Changed("fresh") {
-				first, err := drift.ReadInput(fresh)
+				first, err := billing.ReadInput(fresh)
 				if err != nil {
 					return err
 				}
-				second, err := drift.ReadInput(resumed)
+				second, err := billing.ReadInput(resumed)
 				if err != nil {
 					return err
 				}
-				predict = func(code *jsnav.Resolver) (drift.Result, error) { return drift.Compare(code, first, second) }
+				predict = func(b *query.Build) (billing.Drift, error) { return billing.PredictFrom(b, first, second) }
 			}
 			return a.library().With(command.Context(), arguments[0], func(r *release.Release) error {
-				result, err := predict(jsnav.New(&r.Program))
+				result, err := predict(query.New(&r.Program))
 				if err != nil {
 					return err
 				}
@@ -57,7 +57,7 @@ a conversation's file or id, and prints only the picked characters of it.`,
 			})
 		},
 	}
-	command.Flags().StringVar(&prompt, "prompt", drift.SamplePrompt, "the first `text` that the user types")
+	command.Flags().StringVar(&prompt, "prompt", billing.SamplePrompt, "the first `text` that the user types")
 	command.Flags().StringVar(&fresh, "fresh", "", "the fresh conversation's `text or request`")
 	command.Flags().StringVar(&resumed, "resumed", "", "the resumed conversation's `text or request`")
 	command.Flags().StringVar(&conversation, "transcript", "", "take the prompt from this `conversation`, a file or an id")
@@ -75,7 +75,7 @@ func (a *app) driftOfTranscript(ctx context.Context, argument, conversation stri
 		return errors.New("the transcript is not one conversation that opens with a prompt; name a single file or id")
 	}
 	return a.library().With(ctx, argument, func(r *release.Release) error {
-		result, err := assay.DriftOf(jsnav.New(&r.Program), inspection)
+		result, err := assay.DriftOf(query.New(&r.Program), inspection)
 		if err != nil {
 			return err
 		}

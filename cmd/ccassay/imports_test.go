@@ -11,25 +11,32 @@ import (
 
 // layers runs from the bottom up. A package may import only from layers below its own.
 var layers = [][]string{
-	{"finders", "internal/parallel", "internal/mapped", "internal/cache", "internal/npm/npmrc", "internal/bytescan"},
-	{"internal/quote", "elfscan"},
-	{"bunbundle/aot"},
-	{"bunbundle"},
-	{"internal/npm"},
-	{"internal/search", "internal/suffix", "internal/js/jsindex"},
+	{"finders", "finders/recording", "internal/bytescan", "internal/cache", "internal/choose", "internal/mapped", "internal/npm/npmrc", "internal/parallel"},
+	{"elfscan", "internal/quote"},
+
+	// Formats.
+	{"bunbundle/aot", "internal/js/jsindex", "internal/messages", "internal/npm", "internal/search"},
+	{"bunbundle", "internal/js/jsnav", "internal/js/jsprint"},
+	{"internal/js/jseval"},
+
+	// Transcripts.
 	{"internal/transcript/table", "internal/transcript/rows"},
 	{"internal/transcript/chain", "internal/transcript/locate"},
 	{"internal/transcript/readstate", "internal/transcript/stuck", "internal/transcript/usage"},
 	{"internal/transcript", "internal/transcript/repair"},
 	{"internal/testkit/transcripttest"}, // the benchmark generates its transcripts with it
-	{"internal/probe/sandbox", "internal/probe/standin"},
-	{"internal/js/jsnav", "internal/js/jsprint", "internal/probe"},
-	{"internal/js/jseval"},
-	{"finders/old"},
-	{"internal/history", "internal/drift"},
-	{"finders/release"},
-	{"internal/library"},
-	{"internal/assay", "internal/extract"},
+
+	// Questions to a build, and runs of it.
+	{"finders/query", "finders/release"},
+	{"finders/check", "finders/marker", "internal/extract", "internal/library", "internal/source"},
+	{"finders/show", "internal/attachments", "internal/probe/sandbox", "internal/probe/standin"},
+	{"finders/list", "internal/billing"},
+	{"internal/conversation"},
+	{"finders/check/builtin", "internal/probe"},
+
+	// Several releases, and output.
+	{"internal/history/bisect", "internal/history/diff"},
+	{"internal/assay"},
 	{"reports/document"},
 	{"reports"},
 	{"internal/layout"},
@@ -40,7 +47,7 @@ var layers = [][]string{
 var onlyFor = map[string][]string{
 	"net/http":               {"internal/npm", "internal/probe/standin", "internal/probe", "internal/probe/sandbox"},
 	"os/exec":                {"internal/probe", "internal/probe/sandbox", "internal/benchmark"},
-	"ccassay/internal/probe": {"internal/assay", "reports", "internal/layout", "cmd/ccassay"},
+	"ccassay/internal/probe": {"internal/assay", "internal/layout", "cmd/ccassay"},
 }
 
 // productPackages returns every package but the test kit, by its path within the module.

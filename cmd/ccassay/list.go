@@ -5,21 +5,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/list"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
-	"ccassay/internal/js/jsnav"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 func (a *app) listCommand() *cobra.Command {
-	var texts, patterns []string
+	var markers markerFlags
 	command := &cobra.Command{
 		Use:   "list KIND RELEASE",
 		Short: "List a release's variables, gates, flags, tools, prompts or strings",
 		Long: `List what a release holds, with the place of each item. KIND is one of:
 
-  ` + strings.Join(old.KindNames(), ", ") + `
+  ` + strings.Join(list.KindNames(), ", ") + `
 
 A build without source is listed by the spelling of its strings. A kind that
 cannot be read is reported as unknown, with the reason.`,
@@ -29,25 +29,21 @@ cannot be read is reported as unknown, with the reason.`,
 		Args: cobra.ExactArgs(2),
 		ValidArgsFunction: func(command *cobra.Command, arguments []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(arguments) == 0 {
-				return old.KindNames(), cobra.ShellCompDirectiveNoFileComp
+				return list.KindNames(), cobra.ShellCompDirectiveNoFileComp
 			}
 			return a.completeReleases(command, arguments, typed)
 		},
 		RunE: func(command *cobra.Command, arguments []string) error {
-			kinds, err := old.SelectKinds(arguments[0])
+			kinds, err := list.Select(arguments[0])
 			if err != nil {
 				return usageError{err}
 			}
-			filter, err := old.NewFilter(texts, patterns)
+			filter, err := a.patterns(&markers)
 			if err != nil {
-				return usageError{err}
+				return err
 			}
 			return a.library().With(command.Context(), arguments[1], func(r *release.Release) error {
-				listing, err := old.NewInventory(jsnav.New(&r.Program), kinds).List(kinds[0])
-				if err != nil {
-					return err
-				}
-				listing = filter.Apply(listing)
+				listing := kinds[0].List(query.New(&r.Program)).Filter(filter)
 				if a.format == doc.Text || a.format == doc.CSV {
 					for _, note := range listing.Notes {
 						a.note(note)
@@ -57,7 +53,6 @@ cannot be read is reported as unknown, with the reason.`,
 			})
 		},
 	}
-	command.Flags().StringArrayVarP(&texts, "marker", "m", nil, "keep the items that contain `text`; can be repeated")
-	command.Flags().StringArrayVarP(&patterns, "regex", "e", nil, "keep the items that match `regex`; can be repeated")
+	markers.registerPatterns(command, "keep the items that hold")
 	return tableFormats(command)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ccassay/finders/old"
+	"ccassay/finders/marker"
+	"ccassay/finders/query"
 )
 
 // markerFlags collects -m, -e and --markers in the order in which they are given.
@@ -21,49 +23,55 @@ type markerFlags struct {
 }
 
 type markerArgument struct {
-	old.Marker
+	query.Pattern
 	isFile bool
 }
 
+// register adds the flags of a command that counts markers.
 func (m *markerFlags) register(command *cobra.Command) {
-	flags := command.Flags()
-	collect := func(isRegex, isFile bool) func(string) error {
-		return func(text string) error {
-			m.given = append(m.given, markerArgument{old.Marker{Text: text, IsRegex: isRegex}, isFile})
-			return nil
-		}
-	}
-	flags.FuncP("marker", "m", "count this `text`; repeatable", collect(false, false))
-	flags.FuncP("regex", "e", "count this regular `expression`; repeatable", collect(true, false))
-	flags.Func("markers", "count each line of this `file` as text; - is stdin", collect(false, true))
-	flags.StringVar(&m.scope, "scope", string(old.ScopeProgram), "`part` to count in: "+strings.Join(scopeNames(), ", "))
+	m.registerPatterns(command, "count")
+	command.Flags().StringVar(&m.scope, "scope", string(marker.ScopeProgram), "`part` to count in: "+strings.Join(scopeNames(), ", "))
 	completeFlag(command, "scope", scopeNames())
 }
 
+// registerPatterns adds -m, -e and --markers, whose help starts with what is done with them.
+func (m *markerFlags) registerPatterns(command *cobra.Command, verb string) {
+	flags := command.Flags()
+	collect := func(isRegex, isFile bool) func(string) error {
+		return func(text string) error {
+			m.given = append(m.given, markerArgument{query.Pattern{Text: text, IsRegex: isRegex}, isFile})
+			return nil
+		}
+	}
+	flags.FuncP("marker", "m", verb+" this `text`; repeatable", collect(false, false))
+	flags.FuncP("regex", "e", verb+" this regular `expression`; repeatable", collect(true, false))
+	flags.Func("markers", verb+" each line of this `file`; - is stdin", collect(false, true))
+}
+
 func scopeNames() (names []string) {
-	for _, scope := range old.Scopes {
+	for _, scope := range marker.Scopes {
 		names = append(names, string(scope))
 	}
 	return names
 }
 
 // markerSet gives the markers that were asked for, or else fallback.
-func (a *app) markerSet(flags *markerFlags, fallback []old.Marker) (*old.MarkerSet, error) {
-	scope := strings.ToLower(flags.scope)
+func (a *app) markerSet(flags *markerFlags, fallback []query.Pattern) (*marker.Set, error) {
+	scope := strings.ToLower(cmp.Or(flags.scope, string(marker.ScopeProgram)))
 	if !slices.Contains(scopeNames(), scope) {
 		return nil, usageError{fmt.Errorf("there is no scope %q; use %s", flags.scope, strings.Join(scopeNames(), ", "))}
 	}
-	var markers []old.Marker
+	var markers []query.Pattern
 	for _, argument := range flags.given {
 		if !argument.isFile {
-			markers = append(markers, argument.Marker)
+			markers = append(markers, argument.Pattern)
 			continue
 		}
 		text, err := a.readText(argument.Text)
 		if err != nil {
 			return nil, err
 		}
-		listed, err := old.ParseMarkers(text)
+		listed, err := marker.Parse(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", argument.Text, err)
 		}
@@ -72,11 +80,20 @@ func (a *app) markerSet(flags *markerFlags, fallback []old.Marker) (*old.MarkerS
 	if markers == nil {
 		markers = fallback
 	}
-	set, err := old.NewMarkerSet(markers, old.Scope(scope))
+	set, err := marker.NewSet(markers, marker.Scope(scope))
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return set, nil
+}
+
+// patterns gives the markers that were asked for, which can be none.
+func (a *app) patterns(flags *markerFlags) ([]query.Pattern, error) {
+	set, err := a.markerSet(flags, nil)
+	if err != nil {
+		return nil, err
+	}
+	return set.Markers, nil
 }
 
 // readText reads a file, or stdin for "-", as UTF-8 unless a byte order mark says otherwise.

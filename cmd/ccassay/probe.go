@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/check"
 	"ccassay/finders/release"
-	"ccassay/internal/history"
+	"ccassay/internal/assay"
 	"ccassay/internal/layout"
 	"ccassay/internal/probe"
 	doc "ccassay/reports/document"
@@ -43,9 +44,12 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 			if err != nil {
 				return err
 			}
-			var result probe.Result
-			err = a.library().With(ctx, arguments[0], func(r *release.Release) (err error) {
-				result, err = prober.Run(ctx, probe.Target{Identity: r.Identity, Path: r.Path}, options)
+			var result assay.Probed
+			err = a.library().With(ctx, arguments[0], func(r *release.Release) error {
+				played, err := prober.Play(ctx, probe.Target{Identity: r.Identity, Path: r.Path}, options)
+				if err == nil {
+					result = assay.Observe(r.Identity, played)
+				}
 				return err
 			})
 			if err != nil {
@@ -54,7 +58,7 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 			if err := doc.Write(a.output(), result, layout.Probe); err != nil {
 				return err
 			}
-			return outcomeExit(history.OutcomeOf(result.Findings))
+			return outcomeExit(check.OutcomeOf(result.Findings, false))
 		},
 	}
 	command.Flags().StringVar(&options.Keep, "keep", "", "save the requests and the transcript in a new or empty `folder`")

@@ -24,7 +24,7 @@ func TestProbeExitCodesAndOutput(t *testing.T) {
 	assertContains(t, fine, "resume-prefix: clear (observed)", "cannot be observed", "Remote gates", "API key")
 
 	affected := s.expect(3, "probe", probetest.Fake(t, "new-system", "refuse-edit").Path, "--format", "json").stdout
-	const want = `[["9.9.9"],["clear","affected","clear","unknown"],["observed","observed","observed","observed"],false]`
+	const want = `[["9.9.9"],["clear","affected","clear","clear","unknown"],["observed","observed","observed","observed","observed"],false]`
 	got := gjson.Get(affected, "[releases.#.version,findings.#.verdict,findings.#.method,facts.cch_replaced]|@ugly").Raw
 	if got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/marker"
 	"ccassay/finders/release"
 	"ccassay/internal/assay"
 	"ccassay/internal/layout"
@@ -56,17 +57,17 @@ timeline and a marker chart, and leaves nothing out.`,
 	flags.probing.register(command)
 	command.Flags().StringSliceVar(&flags.only, "only", nil, "include only the check with this `ID`; can be repeated")
 	command.Flags().StringVar(&flags.conversation, "transcript", "", "add what this `conversation` shows: a file, an id or a folder")
-	completeFlag(command, "only", old.CheckIDs())
+	completeFlag(command, "only", builtin.Checks().IDs())
 	return withFormats(command, doc.Markdown, doc.HTML, doc.Text, doc.JSON)
 }
 
 // reporter fails on any flag that will not work before a release is downloaded.
 func (a *app) reporter(command *cobra.Command, flags *reportFlags) (reporter assay.Reporter, err error) {
 	reporter.Header, reporter.Home = true, a.getenv("HOME")
-	if reporter.Checks, err = old.SelectChecks(flags.only...); err != nil {
+	if reporter.Checks, err = builtin.Checks().Only(flags.only...); err != nil {
 		return reporter, usageError{err}
 	}
-	if reporter.Markers, err = a.markerSet(&flags.markers, old.DefaultMarkers()); err != nil {
+	if reporter.Markers, err = a.markerSet(&flags.markers, marker.Defaults()); err != nil {
 		return reporter, err
 	}
 	if reporter.Prober, err = a.prober(command.Context(), flags.probing); err != nil {

@@ -84,9 +84,9 @@ func TestCheckWithProbeShowsDisagreementsAndHidesNoFault(t *testing.T) {
 	only := []string{"--only", "resume-prefix", "--probe"}
 	assertContains(t, s.expect(3, append([]string{"check", runnable(t, faultyScript)}, only...)...).stdout, "read as affected, observed clear")
 	drifting := runnable(t, mendedScript(t), "new-system")
-	s.expect(0, "check", drifting, "--only", "resume-prefix")
-	assertContains(t, s.expect(3, append([]string{"check", drifting}, only...)...).stdout, "resume-prefix: affected (observed)", "read as clear, observed affected")
-	assertContains(t, s.expect(0, append([]string{"report", drifting}, only...)...).stdout, "Reading and running disagree")
+	s.expect(4, "check", drifting, "--only", "resume-prefix")
+	assertContains(t, s.expect(3, append([]string{"check", drifting}, only...)...).stdout, "resume-prefix: affected (observed)")
+	assertContains(t, s.expect(0, append([]string{"report", runnable(t, faultyScript)}, only...)...).stdout, "Reading and running disagree")
 	assertContains(t, s.expect(0, append([]string{"check", probetest.Fake(t).Path}, only...)...).stdout, "clear (observed)")
 }
 

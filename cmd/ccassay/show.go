@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/old"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
-	"ccassay/internal/history"
+	"ccassay/finders/show"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 func (a *app) showCommand() *cobra.Command {
-	var options history.ShowOptions
+	var options show.Options
 	var at string
 	var isRegexp bool
 	command := &cobra.Command{
@@ -51,7 +51,7 @@ With --at there is no PATTERN. Put -- before a PATTERN that starts with a dash.`
 			if len(arguments) == 1 {
 				return a.showAt(command.Context(), at, arguments[0], options)
 			}
-			pattern, err := old.NewPattern(arguments[0], isRegexp)
+			pattern, err := query.NewPattern(arguments[0], isRegexp)
 			if err != nil {
 				return usageError{err}
 			}
@@ -68,13 +68,13 @@ With --at there is no PATTERN. Put -- before a PATTERN that starts with a dash.`
 	return proseFormats(command)
 }
 
-func (a *app) showAt(ctx context.Context, at, argument string, options history.ShowOptions) error {
-	location, err := old.ParseLocation(at)
+func (a *app) showAt(ctx context.Context, at, argument string, options show.Options) error {
+	location, err := show.ParseLocation(at)
 	if err != nil {
 		return usageError{err}
 	}
 	return a.library().With(ctx, argument, func(r *release.Release) error {
-		shown, err := history.ShowAt(&r.Program, location, options)
+		shown, err := show.At(query.New(&r.Program), location, options)
 		if err != nil {
 			return err
 		}
@@ -82,22 +82,22 @@ func (a *app) showAt(ctx context.Context, at, argument string, options history.S
 	})
 }
 
-func (a *app) show(ctx context.Context, pattern old.Pattern, releases []string, options history.ShowOptions) error {
+func (a *app) show(ctx context.Context, pattern query.Pattern, releases []string, options show.Options) error {
 	lib := a.library()
 	return lib.With(ctx, releases[0], func(first *release.Release) error {
 		if len(releases) == 1 {
-			shown, err := history.Show(&first.Program, pattern, options)
+			shown, err := show.Matches(query.New(&first.Program), pattern, options)
 			if err != nil {
 				return err
 			}
 			return doc.Write(a.output(), shown, reports.Show)
 		}
 		return lib.With(ctx, releases[1], func(second *release.Release) error {
-			diff, err := history.ShowDiff(&first.Program, &second.Program, pattern, options)
+			difference, err := show.Diff(query.New(&first.Program), query.New(&second.Program), pattern, options)
 			if err != nil {
 				return err
 			}
-			return doc.Write(a.output(), diff, reports.ShowDiff)
+			return doc.Write(a.output(), difference, reports.ShowDiff)
 		})
 	})
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/billing"
 	"ccassay/internal/layout"
 	"ccassay/internal/npm"
-	"ccassay/internal/suffix"
 	doc "ccassay/reports/document"
 )
 
@@ -39,7 +39,7 @@ break. To read the recipe from a release itself, use drift.`,
 					text = strings.TrimSuffix(piped, "\n")
 				}
 			}
-			return doc.Write(a.output(), suffix.Known().Compute(version, text), layout.Suffix)
+			return doc.Write(a.output(), billing.Known().Compute(version, text), layout.Suffix)
 		},
 	})
 }

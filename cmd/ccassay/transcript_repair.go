@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
-	"ccassay/internal/js/jsnav"
 	"ccassay/internal/layout"
 	"ccassay/internal/transcript/locate"
 	"ccassay/internal/transcript/repair"
@@ -60,14 +60,13 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 }
 
 func (a *app) readStateVerdict(ctx context.Context, argument string) (identity finders.Identity, verdict finders.Verdict, err error) {
-	checks, err := old.SelectChecks(finders.CheckReadStateRebuild)
+	checks, err := builtin.Checks().Only(builtin.ReadStateRebuild)
 	if err != nil {
 		return identity, verdict, err
 	}
 	err = a.library().With(ctx, argument, func(r *release.Release) error {
-		findings, err := old.Inspect(jsnav.New(&r.Program)).Findings(checks)
-		identity, verdict = r.Identity, findings[0].Verdict
-		return err
+		identity, verdict = r.Identity, checks[0].Reading(query.New(&r.Program)).Verdict
+		return nil
 	})
 	return identity, verdict, err
 }

@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/internal/drift"
-	"ccassay/internal/js/jsnav"
+	"ccassay/finders/query"
+	"ccassay/internal/billing"
 	"ccassay/internal/transcript"
 )
 
 // Drift is the result of drift.
 type Drift struct {
-	drift.Result
+	billing.Drift
 	// Transcript is set where the prompt came from one.
 	Transcript *Recorded `json:"transcript,omitempty"`
 }
@@ -28,8 +28,8 @@ type Recorded struct {
 
 // DriftOf predicts the headers of a recorded conversation, which must have a
 // FirstPrompt. Of the prompt it keeps only the picked characters.
-func DriftOf(code *jsnav.Resolver, conversation *transcript.Inspection) (Drift, error) {
-	prediction, err := drift.Predict(code, *conversation.FirstPrompt)
+func DriftOf(b *query.Build, conversation *transcript.Inspection) (Drift, error) {
+	prediction, err := billing.Predict(b, *conversation.FirstPrompt)
 	for i, c := range prediction.Conversations {
 		if c.Opening != nil && strings.HasPrefix(*conversation.FirstPrompt, strings.TrimSuffix(*c.Opening, "…")) {
 			prediction.Conversations[i].Opening = nil
@@ -39,6 +39,6 @@ func DriftOf(code *jsnav.Resolver, conversation *transcript.Inspection) (Drift, 
 	for _, seen := range conversation.Versions {
 		recorded.Versions = append(recorded.Versions, seen.Version)
 	}
-	recorded.SameRelease = slices.Contains(recorded.Versions, code.Program.Version)
+	recorded.SameRelease = slices.Contains(recorded.Versions, b.Version)
 	return Drift{prediction, &recorded}, err
 }

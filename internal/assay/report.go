@@ -8,11 +8,12 @@ import (
 	"sync"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
+	"ccassay/finders/check"
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/marker"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
-	"ccassay/internal/drift"
-	"ccassay/internal/history"
-	"ccassay/internal/js/jsnav"
+	"ccassay/internal/billing"
 	"ccassay/internal/parallel"
 	"ccassay/internal/quote"
 	"ccassay/internal/transcript"
@@ -21,7 +22,7 @@ import (
 // Reporter says what goes into a report.
 type Reporter struct {
 	Examiner
-	Markers *old.MarkerSet
+	Markers *marker.Set
 	// Transcript can be nil. If it has a FirstPrompt, the drift prediction uses that.
 	Transcript *transcript.Inspection
 	// Home is the user's folder, which no report may name.
@@ -39,15 +40,15 @@ type Artefact struct {
 
 // ReleaseReport is all that a report says of one release.
 type ReleaseReport struct {
-	Examined
+	check.Report
 	Artefact Artefact
-	Counted  history.Counted
-	Drift    drift.Result
+	Counted  marker.Column
+	Drift    billing.Drift
 }
 
 // Read examines one release.
 func (r Reporter) Read(ctx context.Context, opened *release.Release) (ReleaseReport, error) {
-	report := ReleaseReport{Artefact: Artefact{Identity: opened.Identity, Bytes: len(opened.File)}}
+	report := ReleaseReport{Artefact: Artefact{Identity: opened.Identity, Bytes: opened.Size()}}
 	report.Artefact.BunVersion, _ = opened.BunVersion()
 	err := parallel.Do(
 		func() error {
@@ -55,35 +56,33 @@ func (r Reporter) Read(ctx context.Context, opened *release.Release) (ReleaseRep
 			return nil
 		},
 		func() (err error) {
-			code := jsnav.New(&opened.Program)
-			if report.Counted, err = history.CountMarkers(&opened.Program, r.Markers); err != nil {
+			b := query.New(&opened.Program)
+			report.Counted = r.Markers.Count(b)
+			if report.Drift, err = r.predict(b); err != nil {
 				return err
 			}
-			if report.Drift, err = r.predict(code); err != nil {
-				return err
-			}
-			report.Examined, err = r.Examine(ctx, code, opened.Path)
+			report.Report, err = r.Examine(ctx, b, opened.Path)
 			return err
 		},
 	)
-	r.hideFolders(&report.Examined)
+	r.hideFolders(&report.Report)
 	return report, err
 }
 
 func (r Reporter) usesOwnPrompt() bool { return r.Transcript != nil && r.Transcript.FirstPrompt != nil }
 
-func (r Reporter) predict(code *jsnav.Resolver) (drift.Result, error) {
+func (r Reporter) predict(b *query.Build) (billing.Drift, error) {
 	if !r.usesOwnPrompt() {
-		return drift.Predict(code, drift.SamplePrompt)
+		return billing.Predict(b, billing.SamplePrompt)
 	}
-	recorded, err := DriftOf(code, r.Transcript)
-	return recorded.Result, err
+	recorded, err := DriftOf(b, r.Transcript)
+	return recorded.Drift, err
 }
 
 var folderInMessage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\s"'(=])~?/([^\s"']*/)?`) })
 
 // hideFolders cleans the only texts that come from this machine: what Node and the sandbox said when a run failed.
-func (r Reporter) hideFolders(examined *Examined) {
+func (r Reporter) hideFolders(examined *check.Report) {
 	if examined.Probe == nil {
 		return
 	}
@@ -96,7 +95,7 @@ func (r Reporter) hideFolders(examined *Examined) {
 	hide(&examined.Probe.NotRun)
 	for _, findings := range [][]finders.Finding{examined.Findings, examined.Probe.Findings} {
 		for i := range findings {
-			if findings[i].Verdict == finders.Unknown {
+			if findings[i].Verdict == finders.VerdictUnknown {
 				hide(&findings[i].Reason)
 			}
 		}
@@ -105,20 +104,20 @@ func (r Reporter) hideFolders(examined *Examined) {
 
 // Report is the result of report.
 type Report struct {
-	// Releases takes the place of the CheckResult's.
+	// Releases takes the place of the Result's.
 	Releases finders.List[Artefact] `json:"releases"`
-	CheckResult
-	Checks     finders.List[old.Check]         `json:"checks"`
-	Scope      old.Scope                       `json:"scope"`
-	Markers    finders.List[history.MarkerRow] `json:"markers"`
-	Drift      finders.List[drift.Result]      `json:"drift"`
-	Transcript *transcript.Inspection          `json:"transcript,omitempty"`
+	check.Result
+	Checks     finders.List[check.Check]   `json:"checks"`
+	Scope      marker.Scope                `json:"scope"`
+	Markers    finders.List[marker.Row]    `json:"markers"`
+	Drift      finders.List[billing.Drift] `json:"drift"`
+	Transcript *transcript.Inspection      `json:"transcript,omitempty"`
 	// Commands reproduce the report and its parts.
 	Commands finders.List[string] `json:"commands"`
 
 	// Parts holds the same by release.
-	Parts      []ReleaseReport    `json:"-"`
-	Comparison history.Comparison `json:"-"`
+	Parts      []ReleaseReport `json:"-"`
+	Comparison marker.Table    `json:"-"`
 	// OwnPrompt says whether Drift is for the transcript's first prompt or for the sample.
 	OwnPrompt bool `json:"-"`
 	reporter  Reporter
@@ -126,14 +125,14 @@ type Report struct {
 
 // Assemble makes a report of one or more releases.
 func (r Reporter) Assemble(parts []ReleaseReport) Report {
-	report := Report{Checks: r.Checks, Transcript: r.Transcript, Parts: parts, OwnPrompt: r.usesOwnPrompt(), reporter: r}
-	var examined []Examined
-	var counted []history.Counted
+	report := Report{Checks: []check.Check(r.Checks), Transcript: r.Transcript, Parts: parts, OwnPrompt: r.usesOwnPrompt(), reporter: r}
+	var examined []check.Report
+	var counted []marker.Column
 	for _, part := range parts {
 		report.Releases, report.Drift = append(report.Releases, part.Artefact), append(report.Drift, part.Drift)
-		examined, counted = append(examined, part.Examined), append(counted, part.Counted)
+		examined, counted = append(examined, part.Report), append(counted, part.Counted)
 	}
-	report.CheckResult, report.Comparison = Judge(examined, nil), history.Compare(r.Markers, counted)
+	report.Result, report.Comparison = check.Judge(examined, check.Judging{}), marker.Compare(r.Markers, counted)
 	report.Scope, report.Markers = report.Comparison.Scope, report.Comparison.Rows
 	report.Commands = r.commands(parts)
 	return report
@@ -160,20 +159,20 @@ func (r Reporter) commands(parts []ReleaseReport) []string {
 	for _, part := range parts {
 		releases = append(releases, part.Artefact.Argument)
 	}
-	if !slices.Equal(r.Markers.Markers, old.DefaultMarkers()) {
-		for _, marker := range r.Markers.Markers {
-			markers = append(markers, marker.Flags()...)
+	if !slices.Equal(r.Markers.Markers, marker.Defaults()) {
+		for _, pattern := range r.Markers.Markers {
+			markers = append(markers, pattern.Flags()...)
 		}
 	}
-	if r.Markers.Scope != old.ScopeProgram {
+	if r.Markers.Scope != marker.ScopeProgram {
 		markers = append(markers, "--scope", string(r.Markers.Scope))
 	}
 	if r.Prober != nil {
 		probing = []string{"--probe"}
 	}
-	if len(r.Checks) < len(old.Checks()) {
-		for _, check := range r.Checks {
-			probing = append(probing, "--only", check.ID)
+	if len(r.Checks) < len(builtin.Checks()) {
+		for _, id := range r.Checks.IDs() {
+			probing = append(probing, "--only", id)
 		}
 	}
 	if r.Transcript != nil {

@@ -1,6 +1,10 @@
 package assay
 
-import "testing"
+import (
+	"testing"
+
+	"ccassay/finders/check"
+)
 
 func TestAFailedRunNamesNoFolder(t *testing.T) {
 	for message, want := range map[string]string{
@@ -8,8 +12,9 @@ func TestAFailedRunNamesNoFolder(t *testing.T) {
 		`bwrap: cannot find "/srv/someone/claude" now`: `bwrap: cannot find "…/claude" now`,
 		"no POST v1/messages came":                     "no POST v1/messages came",
 	} {
-		examined := Examined{Probe: &Probe{NotRun: message}}
-		if (Reporter{Home: "/home/a b"}).hideFolders(&examined); examined.Probe.NotRun != want {
+		examined := check.Report{Probe: &check.Probe{NotRun: message}}
+		Reporter{Home: "/home/a b"}.hideFolders(&examined)
+		if examined.Probe.NotRun != want {
 			t.Errorf("got %q, want %q", examined.Probe.NotRun, want)
 		}
 	}

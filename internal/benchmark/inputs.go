@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccassay/finders/old"
+	"ccassay/finders/marker"
 	"ccassay/finders/release"
 	"ccassay/internal/cache"
 	"ccassay/internal/extract"
@@ -33,8 +33,8 @@ func writeInput(name string) error {
 		return withRelease(detail, func(r *release.Release) error { return writeSource(r, name) })
 	case "defaults":
 		var texts []string
-		for _, marker := range old.DefaultMarkers() {
-			texts = append(texts, marker.Text)
+		for _, pattern := range marker.Defaults() {
+			texts = append(texts, pattern.Text)
 		}
 		return writeLines(name, texts)
 	case "short":

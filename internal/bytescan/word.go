@@ -4,6 +4,7 @@ package bytescan
 import (
 	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // EachByte times a byte repeats it through a word.
@@ -26,3 +27,9 @@ func IndexOfThree(text []byte, at int, a, b, c byte) int {
 	}
 	return min(at, len(text))
 }
+
+// String views bytes that nothing writes to as a string, without a copy.
+func String(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+// Bytes views a string as bytes that must not be written to, without a copy.
+func Bytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }

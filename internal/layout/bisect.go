@@ -5,22 +5,22 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
-	"ccassay/internal/history"
+	"ccassay/finders/query"
+	"ccassay/internal/history/bisect"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 // Bisection lays out each question's changes, with the evidence on both sides.
-func Bisection(result history.Bisection) (document doc.Document) {
-	for _, course := range result.Questions {
-		for _, boundary := range course.Boundaries {
+func Bisection(result bisect.Result) (document doc.Document) {
+	for _, progress := range result.Questions {
+		for _, boundary := range progress.Boundaries {
 			document = append(document, boundaryBlocks(boundary, result.All)...)
 		}
-		if course.Boundaries == nil {
-			document = append(document, noChange(course, result.All))
+		if progress.Boundaries == nil {
+			document = append(document, noChange(progress, result.All))
 		}
-		if notes := courseNotes(course); notes != nil {
+		if notes := progressNotes(progress); notes != nil {
 			document = append(document, notes)
 		}
 	}
@@ -31,17 +31,17 @@ func Bisection(result history.Bisection) (document doc.Document) {
 	return append(document, doc.Paragraph{{Text: method, Style: doc.Dim}})
 }
 
-func answerSpan(answer history.Answer) doc.Span {
+func answerSpan(answer bisect.Answer) doc.Span {
 	switch {
 	case answer.Finding != nil:
 		return reports.Verdict(answer.Finding.Verdict)
-	case answer.Count.Basis == old.BasisSource:
+	case answer.Count.Basis == query.BasisSource:
 		return doc.Say(answer.Count.String())
 	}
 	return doc.Say(fmt.Sprintf("%s (%s)", answer.Count, answer.Count.Basis))
 }
 
-func boundaryBlocks(b history.Boundary, brief bool) doc.Document {
+func boundaryBlocks(b bisect.Boundary, brief bool) doc.Document {
 	headline := doc.Paragraph{
 		doc.Quote(b.Name()), doc.Say(": "), answerSpan(b.From), doc.Say(" in "), {Text: b.Before, Style: doc.Strong},
 		doc.Say(", "), answerSpan(b.To), doc.Say(" in "), {Text: b.After, Style: doc.Strong},
@@ -58,7 +58,7 @@ func boundaryBlocks(b history.Boundary, brief bool) doc.Document {
 	return append(doc.Document{headline}, reports.Evidence([]finders.Evidence{answerEvidence(b.From), answerEvidence(b.To)})...)
 }
 
-func answerEvidence(answer history.Answer) finders.Evidence {
+func answerEvidence(answer bisect.Answer) finders.Evidence {
 	evidence := finders.Evidence{Note: answer.Version + ": no match", Command: answer.Command}
 	switch {
 	case answer.Finding != nil:
@@ -72,37 +72,37 @@ func answerEvidence(answer history.Answer) finders.Evidence {
 	return evidence
 }
 
-func noChange(course history.Course, all bool) doc.Paragraph {
-	if course.First == nil {
-		return doc.Paragraph{doc.Quote(course.Name()), doc.Say(": "), {Text: "unknown in every release that was opened", Style: doc.Unsure}}
+func noChange(progress bisect.Progress, all bool) doc.Paragraph {
+	if progress.First == nil {
+		return doc.Paragraph{doc.Quote(progress.Name()), doc.Say(": "), {Text: "unknown in every release that was opened", Style: doc.Unsure}}
 	}
 	verdict := ": both ends agree: "
-	if all || !course.EndsKnown {
+	if all || !progress.EndsKnown {
 		verdict = ": no change among the releases that could answer: "
 	}
 	return doc.Paragraph{
-		doc.Quote(course.Name()), doc.Say(verdict), answerSpan(*course.First), doc.Say(" in " + course.First.Version + ", "),
-		answerSpan(*course.Last), doc.Say(" in " + course.Last.Version),
+		doc.Quote(progress.Name()), doc.Say(verdict), answerSpan(*progress.First), doc.Say(" in " + progress.First.Version + ", "),
+		answerSpan(*progress.Last), doc.Say(" in " + progress.Last.Version),
 	}
 }
 
-func courseNotes(course history.Course) (notes doc.Bullets) {
-	if len(course.Unknown) > 0 {
+func progressNotes(progress bisect.Progress) (notes doc.Bullets) {
+	if len(progress.Unknown) > 0 {
 		var versions []string
-		for _, answer := range course.Unknown {
+		for _, answer := range progress.Unknown {
 			versions = append(versions, answer.Version)
 		}
 		var reason string
-		if last := course.Unknown[len(versions)-1]; last.Finding != nil {
+		if last := progress.Unknown[len(versions)-1]; last.Finding != nil {
 			reason = last.Finding.Reason
 		} else {
-			reason = last.Count.Reason
+			reason = string(last.Count.Reason)
 		}
 		notes = append(notes, doc.Paragraph{{Text: "Stepped over as unknown: " + strings.Join(versions, ", ") + ". In the last: " + reason, Style: doc.Unsure}})
 	}
-	if len(course.Disputed) > 0 {
+	if len(progress.Disputed) > 0 {
 		notes = append(notes, doc.Paragraph{{
-			Text: "Reading and running disagree in " + strings.Join(course.Disputed, ", ") + ", which count as affected; check --probe shows both", Style: doc.Unsure,
+			Text: "Reading and running disagree in " + strings.Join(progress.Disputed, ", ") + ", which count as affected; check --probe shows both", Style: doc.Unsure,
 		}})
 	}
 	return notes

@@ -6,23 +6,24 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
-	"ccassay/internal/history"
+	"ccassay/finders/check"
+	"ccassay/finders/list"
+	"ccassay/internal/history/diff"
 	"ccassay/internal/quote"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 // Diff lays out a summary and then each kind. It only counts the strings, unless they are the one kind.
-func Diff(result history.DiffResult) doc.Document {
+func Diff(result diff.Result) doc.Document {
 	document := doc.Document{doc.Heading{Level: 1, Text: result.Releases[0].Label + " to " + result.Releases[1].Label}}
 	for _, note := range result.Notes {
 		document = append(document, doc.Paragraph{{Text: note, Style: doc.Dim}})
 	}
-	kinds := slices.DeleteFunc(old.KindNames(), func(kind string) bool { return result.Kinds[kind] == nil })
+	kinds := slices.DeleteFunc(list.KindNames(), func(kind string) bool { return result.Kinds[kind] == nil })
 	document = slices.Concat(document, checkChanges(result), diffCounts(result, kinds))
 	for _, kind := range kinds {
-		if kind != old.KindStrings || len(kinds) == 1 {
+		if kind != list.Strings || len(kinds) == 1 {
 			document = append(document, kindChanges(result, kind)...)
 		} else if d := result.Kinds[kind]; len(d.Added)+len(d.Removed)+len(d.MaybeAdded)+len(d.MaybeRemoved) > 0 {
 			command := quote.Command("diff", "--kind", kind, result.Releases[0].Argument, result.Releases[1].Argument)
@@ -32,26 +33,26 @@ func Diff(result history.DiffResult) doc.Document {
 	return document
 }
 
-func checkChanges(result history.DiffResult) doc.Document {
-	var list doc.Changes
+func checkChanges(result diff.Result) doc.Document {
+	var lines doc.Changes
 	var undecided []string
-	for _, check := range result.Checks {
-		name := doc.Span{Text: check.Check, Style: doc.Strong}
-		if check.Before != check.After {
-			list = append(list, doc.Paragraph{name, doc.Say(": "), reports.Verdict(check.Before), doc.Say(" before, now "), reports.Verdict(check.After)})
-		} else if check.Trend == history.TrendUnknown {
-			undecided = append(undecided, check.Check)
+	for _, changed := range result.Checks {
+		name := doc.Span{Text: changed.Check, Style: doc.Strong}
+		if changed.Before != changed.After {
+			lines = append(lines, doc.Paragraph{name, doc.Say(": "), reports.Verdict(changed.Before), doc.Say(" before, now "), reports.Verdict(changed.After)})
+		} else if changed.Trend == check.TrendUnknown {
+			undecided = append(undecided, changed.Check)
 		}
-		for _, fact := range check.Facts {
-			list = append(list, append(doc.Paragraph{name, doc.Say(", ")}, factChange(fact)...))
+		for _, fact := range changed.Facts {
+			lines = append(lines, append(doc.Paragraph{name, doc.Say(", ")}, factChange(fact)...))
 		}
 	}
 	var document doc.Document
-	if list != nil {
-		document = append(document, list)
+	if lines != nil {
+		document = append(document, lines)
 	}
 	if undecided != nil {
-		document = append(document, doc.Paragraph{doc.Say("Checks that are "), reports.Verdict(finders.Unknown), doc.Say(" in both: " + strings.Join(undecided, ", "))})
+		document = append(document, doc.Paragraph{doc.Say("Checks that are "), reports.Verdict(finders.VerdictUnknown), doc.Say(" in both: " + strings.Join(undecided, ", "))})
 	}
 	if document == nil && result.Checked {
 		return doc.Document{doc.Paragraph{doc.Say("No check changed.")}}
@@ -59,11 +60,11 @@ func checkChanges(result history.DiffResult) doc.Document {
 	return document
 }
 
-func factChange(fact history.FactChange) doc.Paragraph {
+func factChange(fact diff.FactChange) doc.Paragraph {
 	line := doc.Paragraph{doc.Say(strings.ReplaceAll(fact.Name, "_", " ") + ": ")}
 	const longestWhole = 100
 	if len(fact.Before)+len(fact.After) > longestWhole && strings.Contains(fact.Before, " ") {
-		for _, edit := range history.WordEdits(fact.Before, fact.After) {
+		for _, edit := range diff.WordEdits(fact.Before, fact.After) {
 			line = append(append(line, editSpans(edit)...), doc.Say(" … "))
 		}
 		if len(line) > 1 {
@@ -73,7 +74,7 @@ func factChange(fact history.FactChange) doc.Paragraph {
 	return append(line, doc.Quote(fact.Before), doc.Say(" before, now "), doc.Quote(fact.After))
 }
 
-func diffCounts(result history.DiffResult, kinds []string) doc.Document {
+func diffCounts(result diff.Result, kinds []string) doc.Document {
 	var reasons doc.Bullets
 	table := doc.Table{Header: []string{"kind", "added", "removed", "changed", "unconfirmed"}, Numeric: true}
 	for _, kind := range kinds {
@@ -89,7 +90,7 @@ func diffCounts(result history.DiffResult, kinds []string) doc.Document {
 		}
 		table.Rows = append(table.Rows, row)
 		if d.Unknown != "" {
-			reasons = append(reasons, doc.Paragraph{doc.Say(kind + ": "), reports.Verdict(finders.Unknown), doc.Say(": " + d.Unknown)})
+			reasons = append(reasons, doc.Paragraph{doc.Say(kind + ": "), reports.Verdict(finders.VerdictUnknown), doc.Say(": " + d.Unknown)})
 		}
 	}
 	if reasons == nil {
@@ -98,7 +99,7 @@ func diffCounts(result history.DiffResult, kinds []string) doc.Document {
 	return doc.Document{table, reasons}
 }
 
-func kindChanges(result history.DiffResult, kind string) doc.Document {
+func kindChanges(result diff.Result, kind string) doc.Document {
 	d := result.Kinds[kind]
 	var document doc.Document
 	if lines := slices.Concat(signedLines("+ ", d.Added, d.AddedItems), signedLines("- ", d.Removed, d.RemovedItems)); lines != nil {
@@ -127,7 +128,7 @@ func kindChanges(result history.DiffResult, kind string) doc.Document {
 	return append(doc.Document{doc.Heading{Level: 2, Text: kind}}, document...)
 }
 
-func signedLines(sign string, names []string, items []old.Item) []string {
+func signedLines(sign string, names []string, items []list.Item) []string {
 	var lines []string
 	for i, name := range names {
 		if i < len(items) && items[i].Text != "" {
@@ -140,7 +141,7 @@ func signedLines(sign string, names []string, items []old.Item) []string {
 	return lines
 }
 
-func editSpans(edit history.Edit) doc.Paragraph {
+func editSpans(edit diff.Edit) doc.Paragraph {
 	var spans doc.Paragraph
 	for _, span := range []doc.Span{doc.Say(edit.Before), {Text: edit.Deleted, Style: doc.Deleted}, {Text: edit.Inserted, Style: doc.Inserted}, doc.Say(edit.After)} {
 		if span.Text != "" {
@@ -158,7 +159,7 @@ func unconfirmed(names []string, owner, other finders.Identity) doc.Document {
 	}
 	line := doc.Paragraph{{Text: "Unconfirmed", Style: doc.Unsure}, doc.Say(": listed only in " + owner.Label + ", but " + other.Label + " does not show them absent: ")}
 	for _, name := range names[:min(len(names), most)] {
-		line = append(line, doc.Quote(old.Title(name)), doc.Say(", "))
+		line = append(line, doc.Quote(quote.Title(name)), doc.Say(", "))
 	}
 	if len(names) > most {
 		return doc.Document{append(line, doc.Say("and "+strconv.Itoa(len(names)-most)+" more (all are in --format json)"))}

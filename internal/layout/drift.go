@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/internal/drift"
+	"ccassay/internal/billing"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 // Drift lays out both headers, why they differ, the recipe and the evidence.
-func Drift(result drift.Result) doc.Document {
+func Drift(result billing.Drift) doc.Document {
 	document := doc.Document{doc.Heading{Level: 1, Text: result.Releases[0].Label}}
 	var headers []string
 	table := doc.Table{Header: []string{"conversation", "cc_version", "picked", "hashed", "which starts"}}
@@ -45,7 +45,7 @@ func quotedOrBlank(text *string) doc.Span {
 	return doc.Quote(strconv.Quote(*text))
 }
 
-func recipeFacts(result drift.Result) finders.Facts {
+func recipeFacts(result billing.Drift) finders.Facts {
 	recipe := result.Recipe
 	if recipe == nil {
 		return nil

@@ -1,13 +1,13 @@
 package layout
 
 import (
-	"ccassay/internal/probe"
+	"ccassay/internal/assay"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
 // Probe lays out a probe's findings, facts and limits.
-func Probe(result probe.Result) doc.Document {
+func Probe(result assay.Probed) doc.Document {
 	document := doc.Document{doc.Heading{Level: 1, Text: "Probe of " + result.Releases[0].Label}}
 	for _, finding := range result.Findings {
 		document = append(document, reports.Finding(finding)...)

@@ -9,10 +9,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"ccassay/finders"
-	"ccassay/finders/old"
+	"ccassay/finders/marker"
+	"ccassay/finders/query"
 	"ccassay/internal/assay"
-	"ccassay/internal/drift"
-	"ccassay/internal/history"
+	"ccassay/internal/billing"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
@@ -45,7 +45,7 @@ func (l reportLayout) document() doc.Document {
 	}
 	return slices.Concat(
 		l.opening(labels),
-		section("Verdicts", doc.Document{timeline(labels, findings, reports.VerdictTable(l.CheckResult.CheckResult))}, reports.ProbeNotes(l.CheckResult)),
+		section("Verdicts", doc.Document{timeline(labels, findings, reports.VerdictTable(l.Result))}, reports.ProbeNotes(l.Result)),
 		section("Checks", l.checks()),
 		section("Markers", markerBlocks(labels, l.Comparison)),
 		section("Billing header drift", l.drift()),
@@ -76,7 +76,7 @@ func (l reportLayout) opening(labels []string) doc.Document {
 // checks gives each reason once for each run of releases that share it.
 func (l reportLayout) checks() doc.Document {
 	var document doc.Document
-	for c, check := range l.Checks {
+	for c, explained := range l.Checks {
 		var runs doc.Bullets
 		affected := false
 		for start, end := 0, 1; end <= len(l.Parts); end++ {
@@ -93,17 +93,17 @@ func (l reportLayout) checks() doc.Document {
 			runs = append(runs, doc.Paragraph{doc.Say(releases + ": "), reports.VerdictAndMethod(f), doc.Say(". " + f.Reason)})
 			start, affected = end, affected || f.Verdict == finders.Affected
 		}
-		document = append(document, doc.Heading{Level: 3, Text: check.ID}, doc.Paragraph{doc.Say(check.Fault)}, runs)
+		document = append(document, doc.Heading{Level: 3, Text: explained.ID}, doc.Paragraph{doc.Say(explained.Fault)}, runs)
 		if affected {
-			document = append(document, doc.Details{Summary: "Who is affected, the cost and the workaround", Body: reports.Consequences(check)})
+			document = append(document, doc.Details{Summary: "Who is affected, the cost and the workaround", Body: reports.Consequences(explained)})
 		}
 	}
 	return document
 }
 
-func markerBlocks(labels []string, comparison history.Comparison) doc.Document {
+func markerBlocks(labels []string, comparison marker.Table) doc.Document {
 	c := doc.Chart{Caption: "Count of each marker in each release", Releases: labels, Table: doc.Document{reports.CompareTable(comparison)}}
-	var bases []old.Basis
+	var bases []query.Basis
 	for _, row := range comparison.Rows {
 		c.Rows = append(c.Rows, barRow(row))
 		for _, cell := range row.Cells {
@@ -121,11 +121,11 @@ func markerBlocks(labels []string, comparison history.Comparison) doc.Document {
 }
 
 func (l reportLayout) drift() doc.Document {
-	prompt := doc.Paragraph{doc.Say("The predicted "), doc.Quote("cc_version"), doc.Say(" of a conversation that opens with "), doc.Quote(drift.SamplePrompt), doc.Say(".")}
+	prompt := doc.Paragraph{doc.Say("The predicted "), doc.Quote("cc_version"), doc.Say(" of a conversation that opens with "), doc.Quote(billing.SamplePrompt), doc.Say(".")}
 	if l.OwnPrompt {
 		prompt = doc.Paragraph{doc.Say("The predicted "), doc.Quote("cc_version"), doc.Say(" of the conversation below, from its first prompt.")}
 	}
-	return doc.Document{prompt, driftTable(l.Parts), doc.Paragraph{doc.Say(drift.Cost)}}
+	return doc.Document{prompt, driftTable(l.Parts), doc.Paragraph{doc.Say(billing.DriftCost)}}
 }
 
 func artefactTable(artefacts []assay.Artefact) doc.Table {
@@ -161,7 +161,7 @@ func (l reportLayout) evidence() doc.Document {
 	}
 	for _, i := range slices.Sorted(slices.Values(append(changed, rest...)[:l.detailed])) {
 		part := l.Parts[i]
-		body := append(reports.ExaminedDetails(part.Examined), doc.Paragraph{{Text: "Drift", Style: doc.Strong}, doc.Say(": " + part.Drift.Reason)})
+		body := append(reports.ExaminedDetails(part.Report), doc.Paragraph{{Text: "Drift", Style: doc.Strong}, doc.Say(": " + part.Drift.Reason)})
 		for _, d := range part.Disagreements {
 			if d.Read.Verdict == finders.Affected {
 				body = append(body, reports.Finding(d.Observed)...)

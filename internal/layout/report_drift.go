@@ -19,7 +19,7 @@ func RecordedDrift(result assay.Drift) doc.Document {
 	} else if !recorded.SameRelease {
 		source = append(source, doc.Span{Text: " That is another release, so these are not the headers that it was sent with.", Style: doc.Unsure})
 	}
-	document := append(Drift(result.Result), source)
+	document := append(Drift(result.Drift), source)
 	if len(recorded.Causes)+len(recorded.UncachedCauses) == 0 {
 		return append(document, doc.Paragraph{doc.Say("It shows no cache rebuild.")})
 	}

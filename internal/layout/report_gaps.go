@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"ccassay/finders"
+	"ccassay/finders/marker"
 	"ccassay/internal/assay"
-	"ccassay/internal/history"
 	doc "ccassay/reports/document"
 )
 
@@ -37,7 +37,7 @@ func (l reportLayout) undetermined() doc.Document {
 	return doc.Document{append(list, doc.Paragraph{doc.Say("The values that remote gates have for any account, and what the API does with a request.")})}
 }
 
-func gapsOf(part assay.ReleaseReport, markers []history.MarkerRow) []string {
+func gapsOf(part assay.ReleaseReport, markers []marker.Row) []string {
 	var gaps, facts, uncounted []string
 	unknown := func(prefix string, list finders.Facts) {
 		for _, fact := range list {
@@ -47,7 +47,7 @@ func gapsOf(part assay.ReleaseReport, markers []history.MarkerRow) []string {
 		}
 	}
 	for _, finding := range part.Findings {
-		if finding.Verdict == finders.Unknown {
+		if !finding.Verdict.Decided() {
 			gaps = append(gaps, finding.Check+". "+finding.Reason)
 		} else {
 			unknown(finding.Check+" ", finding.Facts)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ccassay/finders"
+	"ccassay/finders/check/builtin"
 	"ccassay/internal/transcript"
 	"ccassay/internal/transcript/readstate"
 	doc "ccassay/reports/document"
@@ -15,11 +16,11 @@ func (l InspectionLayout) reinjected(in *transcript.Inspection) doc.Document {
 		return nil
 	}
 	title := doc.Plural(len(all), "file") + " would be re-injected"
-	advice := doc.Paragraph{doc.Say("That release has the fault " + finders.CheckReadStateRebuild + ": on each resume it tells the model that these files were modified. ")}
+	advice := doc.Paragraph{doc.Say("That release has the fault " + builtin.ReadStateRebuild + ": on each resume it tells the model that these files were modified. ")}
 	if in.Conversations[all[0].conversation].ReadState == finders.Affected {
 		title += " on resume"
 	} else {
-		title += " by a release with the fault " + finders.CheckReadStateRebuild
+		title += " by a release with the fault " + builtin.ReadStateRebuild
 		advice = doc.Paragraph{doc.Say("Whether yours has it is not known: "), doc.Quote("--release installed"), doc.Say(" reads that from the release. If it does, ")}
 		if len(in.Releases) > 0 {
 			advice = doc.Paragraph{doc.Say("Reading that release could not tell whether it has the fault; "), doc.Quote("ccassay check RELEASE --probe"), doc.Say(" can. If it does, ")}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ccassay/finders"
+	"ccassay/finders/check/builtin"
 	"ccassay/internal/transcript/locate"
 	"ccassay/internal/transcript/repair"
 	"ccassay/reports"
@@ -18,12 +19,12 @@ func TranscriptPath(location locate.Location) doc.Document {
 // TranscriptRepair lays out a repair or its preview.
 func TranscriptRepair(result *repair.Result) doc.Document {
 	if result.Verdict == finders.Clear {
-		return doc.Document{doc.Paragraph{doc.Say("Nothing to repair: " + finders.CheckReadStateRebuild + " is "), reports.Verdict(result.Verdict), doc.Say(" for that release.")}}
+		return doc.Document{doc.Paragraph{doc.Say("Nothing to repair: " + builtin.ReadStateRebuild + " is "), reports.Verdict(result.Verdict), doc.Say(" for that release.")}}
 	}
 	var document doc.Document
 	if len(result.Files) > 0 && result.Verdict != finders.Affected && result.WriterCleared {
 		document = append(document, doc.Paragraph{{
-			Text:  "The release that last wrote this conversation re-injects no file. A repair helps only if one with the fault " + finders.CheckReadStateRebuild + " resumes it.",
+			Text:  "The release that last wrote this conversation re-injects no file. A repair helps only if one with the fault " + builtin.ReadStateRebuild + " resumes it.",
 			Style: doc.Unsure,
 		}})
 	}

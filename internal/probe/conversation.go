@@ -10,28 +10,20 @@ import (
 	"strings"
 	"time"
 
+	"ccassay/finders/recording"
+	"ccassay/internal/conversation"
 	"ccassay/internal/probe/sandbox"
 	"ccassay/internal/probe/standin"
 )
 
 const (
-	placeholder = "cch=00000"
-	firstPrompt = "Please explain the build system of this repo"
-	// The placeholder is typed only here, after the compared prefix, so that a release that alters it is not also blamed for the prefix.
-	resumePrompt = "Now tell me what the field in this log means: [" + placeholder + "]"
-
-	writtenFile, readFile = "written.txt", "read.txt"
-	originalLine          = "the line before the edit"
-	editedLine            = "the line after the edit"
-	originalText          = "first line\n" + originalLine + "\nlast line\n"
-	scriptedCalls         = 4
+	originalLine = "the line before the edit"
+	originalText = "first line\n" + originalLine + "\nlast line\n"
 )
 
-// conversation is the record of a fresh run and of its resumption.
-type conversation struct {
+// playing is a fresh run and of its resumption.
+type playing struct {
 	fresh, resumed Exchange
-	// paths is where the release saw the two edited files.
-	paths []string
 	// failure says why the two runs cannot be compared, if they cannot.
 	failure string
 	// releaseTime is how long the release ran without waiting on the stand-in.
@@ -39,7 +31,7 @@ type conversation struct {
 }
 
 // playWithinOneDay plays again if midnight fell in between, since a release puts the date in its prefix.
-func playWithinOneDay(ctx context.Context, session *Session, now func() time.Time) (*conversation, error) {
+func playWithinOneDay(ctx context.Context, session *Session, now func() time.Time) (*playing, error) {
 	empty := session.Files
 	day := now().UTC().YearDay()
 	played, err := play(ctx, session)
@@ -52,29 +44,26 @@ func playWithinOneDay(ctx context.Context, session *Session, now func() time.Tim
 	return again, err
 }
 
-func play(ctx context.Context, session *Session) (*conversation, error) {
-	written, read := session.Path(writtenFile), session.Path(readFile)
+func play(ctx context.Context, session *Session) (*playing, error) {
+	written, read := session.Path(conversation.WrittenFile), session.Path(conversation.ReadFile)
 	session.Files = maps.Clone(session.Files)
-	session.Files[path.Join(WorkspaceFolder, readFile)] = sandbox.File{Data: []byte(originalText)}
+	session.Files[path.Join(WorkspaceFolder, conversation.ReadFile)] = sandbox.File{Data: []byte(originalText)}
 	// Releases switch tool search off for a custom base URL, and without it there is no delta to observe.
 	environment := []string{"ENABLE_TOOL_SEARCH=true"}
 
-	c := &conversation{paths: []string{written, read}}
+	c := &playing{}
 	var err error
-	c.fresh, err = c.playTurn(ctx, session, "fresh", Turn{Prompt: firstPrompt, Environment: environment, Replies: []standin.Reply{
+	c.fresh, err = c.playTurn(ctx, session, "fresh", Turn{Prompt: conversation.FirstPrompt, Environment: environment, Replies: []standin.Reply{
 		standin.Use(standin.Write(written, originalText)),
 		standin.Use(standin.Read(read)),
-		standin.Use(standin.Edit(written, originalLine, editedLine)),
-		standin.Use(standin.Edit(read, originalLine, editedLine)),
+		standin.Use(standin.Edit(written, originalLine, conversation.EditedLine)),
+		standin.Use(standin.Edit(read, originalLine, conversation.EditedLine)),
 	}})
 	if err != nil || c.failure != "" {
 		return c, err
 	}
 	sharpenEditTimes(session.Files, c.fresh.Requests)
-	c.resumed, err = c.playTurn(ctx, session, "resumed", Turn{Prompt: resumePrompt, Environment: environment, Resume: true})
-	if err == nil && c.failure == "" && !slices.ContainsFunc(c.afterResume().Messages, fromAssistant) {
-		c.failure = "The resumed run sent none of the earlier replies, so it did not resume the conversation."
-	}
+	c.resumed, err = c.playTurn(ctx, session, "resumed", Turn{Prompt: conversation.ResumePrompt, Environment: environment, Resume: true})
 	return c, err
 }
 
@@ -82,7 +71,7 @@ func play(ctx context.Context, session *Session) (*conversation, error) {
 // times lag by up to 10 ms, so with instant replies an edit could look no newer
 // than the Read or Write before it, which would hide the read-state bug.
 func sharpenEditTimes(files sandbox.Files, requests []standin.Request) {
-	for step, name := range map[int]string{2: writtenFile, 3: readFile} {
+	for step, name := range map[int]string{2: conversation.WrittenFile, 3: conversation.ReadFile} {
 		name = path.Join(WorkspaceFolder, name)
 		if file, ok := files[name]; ok && step < len(requests) && file.Modified.Before(requests[step].Answered) {
 			file.Modified = requests[step].Answered
@@ -91,7 +80,7 @@ func sharpenEditTimes(files sandbox.Files, requests []standin.Request) {
 	}
 }
 
-func (c *conversation) playTurn(ctx context.Context, session *Session, name string, turn Turn) (Exchange, error) {
+func (c *playing) playTurn(ctx context.Context, session *Session, name string, turn Turn) (Exchange, error) {
 	exchange, err := session.Play(ctx, turn)
 	c.releaseTime += max(exchange.Running-exchange.Busy, 0)
 	var failure string
@@ -126,29 +115,28 @@ func complaint(output string) string {
 	if at < 0 {
 		at = len(lines) - 1
 	}
-	return ": " + shorten(lines[at])
+	return ": " + conversation.Brief(lines[at])
 }
 
-// beforeResume is the request that wrote the cache, and afterResume the one that should read it.
-func (c *conversation) beforeResume() standin.Request {
-	return c.fresh.Requests[len(c.fresh.Requests)-1]
+func (c *playing) recording() *recording.Recording {
+	return &recording.Recording{Scenario: conversation.Scenario, Failure: c.failure, Runs: []recording.Run{c.fresh.run("fresh"), c.resumed.run("resumed")}}
 }
 
-func (c *conversation) afterResume() standin.Request { return c.resumed.Requests[0] }
-
-func fromAssistant(block standin.Block) bool { return block.Role == "assistant" }
-
-// newestTurn returns what follows the last reply in a request.
-func newestTurn(request standin.Request) []standin.Block {
-	for i, block := range slices.Backward(request.Messages) {
-		if fromAssistant(block) {
-			return request.Messages[i+1:]
+func (e Exchange) run(name string) recording.Run {
+	bodies := func(requests []standin.Request) (sent []recording.Request) {
+		for _, request := range requests {
+			sent = append(sent, recording.Request{Body: []byte(request.Body)})
+		}
+		return sent
+	}
+	run := recording.Run{Name: name, Requests: bodies(e.Requests), Side: bodies(e.Side), Output: e.Output, Workspace: map[string][]byte{}}
+	if transcript, ok := transcriptName(e.Files); ok {
+		run.Transcript = e.Files[transcript].Data
+	}
+	for path, file := range e.Files {
+		if name, ok := strings.CutPrefix(path, WorkspaceFolder+"/"); ok {
+			run.Workspace[name] = file.Data
 		}
 	}
-	return request.Messages
-}
-
-func (e Exchange) transcript() ([]byte, bool) {
-	name, ok := transcriptName(e.Files)
-	return e.Files[name].Data, ok
+	return run
 }

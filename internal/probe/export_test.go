@@ -3,12 +3,10 @@ package probe
 import (
 	"context"
 	"time"
-
-	"ccassay/finders"
 )
 
-// PlayByClock probes by the given clock, and also returns how many times the release ran.
-func (s *Session) PlayByClock(ctx context.Context, now func() time.Time) (Result, int, error) {
+// PlayByClock plays by the given clock, and returns the failure, if any, and how many times the release ran.
+func (s *Session) PlayByClock(ctx context.Context, now func() time.Time) (string, int, error) {
 	played, err := playWithinOneDay(ctx, s, now)
-	return played.judge(finders.Identity{}), s.runs, err
+	return played.failure, s.runs, err
 }

@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"os"
 
+	"ccassay/finders/recording"
 	"ccassay/internal/probe/sandbox"
-	"ccassay/internal/probe/standin"
 )
 
 // checkKeepFolder refuses, before any time is spent, a folder in which two probes' files could mix.
@@ -26,22 +26,22 @@ func checkKeepFolder(folder string) error {
 }
 
 // keep saves the record under names of ccassay's choosing, never the release's.
-func (c *conversation) keep(folder string) error {
+func keep(played *recording.Recording, folder string) error {
 	if folder == "" {
 		return nil
 	}
 	files := sandbox.Files{}
-	for run, exchange := range map[string]Exchange{"fresh": c.fresh, "resumed": c.resumed} {
-		for kind, requests := range map[string][]standin.Request{"request": exchange.Requests, "side-request": exchange.Side} {
+	for _, run := range played.Runs {
+		for kind, requests := range map[string][]recording.Request{"request": run.Requests, "side-request": run.Side} {
 			for i, request := range requests {
-				files[fmt.Sprintf("%s-%s-%02d.json", run, kind, i+1)] = sandbox.File{Data: []byte(request.Body)}
+				files[fmt.Sprintf("%s-%s-%02d.json", run.Name, kind, i+1)] = sandbox.File{Data: request.Body}
 			}
 		}
-		if transcript, ok := exchange.transcript(); ok {
-			files[run+"-transcript.jsonl"] = sandbox.File{Data: transcript}
+		if run.Transcript != nil {
+			files[run.Name+"-transcript.jsonl"] = sandbox.File{Data: run.Transcript}
 		}
-		if exchange.Output != "" {
-			files[run+"-output.txt"] = sandbox.File{Data: []byte(exchange.Output + "\n")}
+		if run.Output != "" {
+			files[run.Name+"-output.txt"] = sandbox.File{Data: []byte(run.Output + "\n")}
 		}
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {

@@ -1,5 +1,5 @@
 // Package probe runs a release in a sandbox, against a stand-in for the
-// Messages API, to see what its bytes cannot show. No other code runs a release.
+// Messages API, to see what its bytes cannot show. It judges nothing, and no other code runs a release.
 package probe
 
 import (
@@ -7,7 +7,7 @@ import (
 	"context"
 	"time"
 
-	"ccassay/finders"
+	"ccassay/finders/recording"
 	"ccassay/internal/probe/sandbox"
 )
 
@@ -41,14 +41,11 @@ type Options struct {
 	Deadline time.Duration
 }
 
-// Result is what a probe saw.
-type Result struct {
-	Releases finders.List[finders.Identity] `json:"releases"`
-	// Findings leaves out a check that the release gave no occasion for; a fact then says why.
-	Findings finders.List[finders.Finding] `json:"findings"`
-	Facts    finders.Facts                 `json:"facts"`
-	Limits   finders.List[string]          `json:"limits"`
-	Timing   Timing                        `json:"timing"`
+// Played is what a probe recorded.
+type Played struct {
+	// Recordings is by scenario.
+	Recordings map[string]*recording.Recording
+	Timing     Timing
 }
 
 // Timing says how much of a probe's time was ccassay's.
@@ -58,27 +55,26 @@ type Timing struct {
 	Own time.Duration `json:"own_ns"`
 }
 
-// Run plays a conversation with a release, resumes it, and judges the requests.
-// A release that crashes, hangs or misbehaves gives unknown findings, not an error.
-func (p *Prober) Run(ctx context.Context, target Target, options Options) (Result, error) {
+// Play plays a conversation with a release, and resumes it.
+// A release that crashes, hangs or misbehaves gives a recording with a failure, not an error.
+func (p *Prober) Play(ctx context.Context, target Target, options Options) (Played, error) {
 	started := time.Now()
 	if err := checkKeepFolder(options.Keep); err != nil {
-		return Result{}, err
+		return Played{}, err
 	}
 	session, err := p.NewSession(ctx, target)
 	if err != nil {
-		return Result{}, err
+		return Played{}, err
 	}
 	session.Deadline = cmp.Or(options.Deadline, DefaultDeadline)
 	played, err := playWithinOneDay(ctx, session, time.Now)
 	if err != nil {
-		return Result{}, err
+		return Played{}, err
 	}
-	if err := played.keep(options.Keep); err != nil {
-		return Result{}, err
+	recorded := played.recording()
+	if err := keep(recorded, options.Keep); err != nil {
+		return Played{}, err
 	}
-	result := played.judge(target.Identity)
 	total := p.setup + time.Since(started)
-	result.Timing = Timing{Total: total, Own: total - played.releaseTime}
-	return result, nil
+	return Played{map[string]*recording.Recording{recorded.Scenario: recorded}, Timing{Total: total, Own: total - played.releaseTime}}, nil
 }

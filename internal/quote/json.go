@@ -26,7 +26,8 @@ func AppendJSONString(out []byte, text string) []byte {
 		for plain < len(text) && text[plain]-' ' <= '~'-' ' && text[plain] != '"' && text[plain] != '\\' {
 			plain++
 		}
-		if out, text = append(out, text[:plain]...), text[plain:]; text == "" {
+		out, text = append(out, text[:plain]...), text[plain:]
+		if text == "" {
 			return append(out, '"')
 		}
 		r, size := utf8.DecodeRuneInString(text)

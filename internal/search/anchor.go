@@ -178,7 +178,8 @@ func (r *classRun) scan(text []byte, from, to int, visit func(at int)) {
 	start := max(from-r.length+1, 0)
 	for i, b := range text[start:to] {
 		misfit := r.misfits[b]
-		if state = state<<1 | misfit; (state&complete == 0 || misfit >= multibyte) && start+i >= from {
+		state = state<<1 | misfit
+		if (state&complete == 0 || misfit >= multibyte) && start+i >= from {
 			visit(start + i)
 		}
 	}

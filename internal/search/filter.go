@@ -105,7 +105,8 @@ func loadWord(text []byte, at int) uint64 {
 func (f *filter) scan(needles [][]byte, text []byte, from, to int, visit func(needle, start int)) {
 	// Probes keep to one grid for the whole text, however it is cut.
 	for at := (from + f.step - 1) / f.step * f.step; at < to; at += f.step {
-		if at = f.skip(text, at, min(to, len(text)-wordSize)); at >= to {
+		at = f.skip(text, at, min(to, len(text)-wordSize))
+		if at >= to {
 			return
 		}
 		word := loadWord(text, at)

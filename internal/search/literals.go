@@ -9,7 +9,7 @@ import (
 type Literals struct {
 	needles [][]byte
 	filters []*filter
-	// selfOverlapping marks the needles that end as they begin, such as "test".
+	// selfOverlapping marks the needles whose occurrences can overlap.
 	selfOverlapping []bool
 }
 
@@ -17,9 +17,7 @@ type Literals struct {
 func NewLiterals(needles [][]byte) *Literals {
 	l := &Literals{needles: needles, selfOverlapping: make([]bool, len(needles))}
 	for i, needle := range needles {
-		for shift := 1; shift < len(needle) && !l.selfOverlapping[i]; shift++ {
-			l.selfOverlapping[i] = needle[shift] == needle[0] && bytes.HasPrefix(needle, needle[shift:])
-		}
+		l.selfOverlapping[i] = OverlapsItself(needle)
 	}
 	for byLength := shortestFirst(needles); len(byLength) > 0; {
 		size := groupSize(needles, byLength)
@@ -70,44 +68,67 @@ func (l *Literals) scan(text []byte, from, to int, visit func(needle, start int)
 	}
 }
 
+// Confirm decides whether an occurrence of a needle is part of a match, and returns that match's extent.
+type Confirm func(text []byte, start int) (from, to int, ok bool)
+
 // Search gives a result for each needle, with up to keep of its matches.
-func (l *Literals) Search(corpus Corpus, keep int) ([]Result, error) {
-	workers, err := share(corpus.pieces(), batchSize, func(results *[]Result, batch []Match) error {
+func (l *Literals) Search(corpus Corpus, keep int) []Result {
+	return l.SearchConfirmed(corpus, keep, nil)
+}
+
+// SearchConfirmed is Search, except that a needle with an entry in confirms
+// is only the anchor of a match. Such matches can overlap.
+func (l *Literals) SearchConfirmed(corpus Corpus, keep int, confirms []Confirm) []Result {
+	workers := share(corpus.pieces(), batchSize, func(results *[]Result, batch []Match) {
 		if *results == nil {
 			*results = make([]Result, len(l.needles))
 		}
 		for _, piece := range batch {
 			text := corpus.Texts[piece.Text]
 			l.scan(text, piece.Start, piece.End, func(needle, start int) {
+				result := &(*results)[needle]
 				record := func(start int) {
-					(*results)[needle].add(Match{Text: piece.Text, Start: start, End: start + len(l.needles[needle])}, keep)
+					result.add(Match{Text: piece.Text, Start: start, End: start + len(l.needles[needle])}, keep)
 				}
-				if l.selfOverlapping[needle] {
+				switch {
+				case confirms != nil && confirms[needle] != nil:
+					if from, to, ok := confirms[needle](text, start); ok {
+						result.add(Match{Text: piece.Text, Start: from, End: to}, keep)
+					}
+				case l.selfOverlapping[needle]:
 					walkRun(text, l.needles[needle], start, record)
-				} else {
+				default:
 					record(start)
 				}
 			})
 		}
 		corpus.discard(batch)
-		return nil
 	})
 	results := make([]Result, len(l.needles))
 	for _, worker := range workers {
 		for i, result := range worker {
-			results[i].merge(result, keep)
+			results[i].Merge(result, keep)
 		}
 	}
-	return results, err
+	return results
+}
+
+// OverlapsItself reports whether a text ends as it begins, as "test" does.
+func OverlapsItself(text []byte) bool {
+	for shift := 1; shift < len(text); shift++ {
+		if text[shift] == text[0] && bytes.HasPrefix(text, text[shift:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // SearchAny is Search with the needles' results joined into one.
-func (l *Literals) SearchAny(corpus Corpus, keep int) (all Result, err error) {
-	results, err := l.Search(corpus, keep)
-	for _, result := range results {
-		all.merge(result, keep)
+func (l *Literals) SearchAny(corpus Corpus, keep int) (all Result) {
+	for _, result := range l.Search(corpus, keep) {
+		all.Merge(result, keep)
 	}
-	return all, err
+	return all
 }
 
 // walkRun counts a run of overlapping occurrences from its first, and ignores
@@ -134,16 +155,20 @@ func walkRun(text, needle []byte, start int, record func(start int)) {
 type Occurrence struct{ Start, Needle int32 }
 
 // Occurrences lists every occurrence in one text, overlapping or not, in order.
-func (l *Literals) Occurrences(text []byte) ([]Occurrence, error) {
-	workers, err := share(Corpus{Texts: [][]byte{text}}.pieces(), batchSize, func(found *[]Occurrence, batch []Match) error {
-		for _, piece := range batch {
-			l.scan(text, piece.Start, piece.End, func(needle, start int) {
-				*found = append(*found, Occurrence{Start: int32(start), Needle: int32(needle)})
-			})
-		}
-		return nil
-	})
-	all := slices.Concat(workers...)
+func (l *Literals) Occurrences(text []byte) []Occurrence {
+	all := slices.Concat(Visit(l, Corpus{Texts: [][]byte{text}}, func(found *[]Occurrence, needle, _, start int) {
+		*found = append(*found, Occurrence{Start: int32(start), Needle: int32(needle)})
+	})...)
 	slices.SortFunc(all, func(a, b Occurrence) int { return int(a.Start - b.Start) })
-	return all, err
+	return all
+}
+
+// Visit calls visit for every occurrence, overlapping or not, in no order. Each
+// worker has a state of its own, and the states are returned.
+func Visit[State any](l *Literals, corpus Corpus, visit func(state *State, needle, text, start int)) []State {
+	return share(corpus.pieces(), batchSize, func(state *State, batch []Match) {
+		for _, piece := range batch {
+			l.scan(corpus.Texts[piece.Text], piece.Start, piece.End, func(needle, start int) { visit(state, needle, piece.Text, start) })
+		}
+	})
 }

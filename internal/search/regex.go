@@ -9,6 +9,8 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dlclark/regexp2/v2/syntax"
+
+	"ccassay/finders"
 )
 
 const (
@@ -20,14 +22,16 @@ const (
 	windowBatchSize = 32 << 10
 )
 
-// ErrGaveUp means that an expression was stopped, so that its count is unknown.
-var ErrGaveUp = errors.New("the regular expression was stopped")
+// stopped opens each reason why an expression has no count.
+const stopped finders.Unknown = "the regular expression was stopped: "
 
 // Regex is an expression in regexp2's syntax. It runs only on windows around
 // something that every match contains; the windows are wide enough to give
 // exactly the matches that the whole text would.
 type Regex struct {
 	engine   *regexp2.Regexp
+	tree     *syntax.RegexNode
+	required [][]byte
 	plan     plan
 	deadline time.Duration
 }
@@ -36,6 +40,10 @@ type Regex struct {
 func NewRegex(expression string) (*Regex, error) { return newRegex(expression, RegexDeadline) }
 
 func newRegex(expression string, deadline time.Duration) (*Regex, error) {
+	expression, err := fromGrep(expression)
+	if err != nil {
+		return nil, err
+	}
 	engine, err := regexp2.Compile(expression)
 	if err != nil {
 		return nil, err
@@ -48,38 +56,54 @@ func newRegex(expression string, deadline time.Duration) (*Regex, error) {
 		return nil, fmt.Errorf("the regular expression %s can match empty text, which cannot be counted", expression)
 	}
 	engine.MatchTimeout = deadline
-	return &Regex{engine: engine, plan: newPlan(tree.Root), deadline: deadline}, nil
+	required, _ := requiredLiterals(sequence(tree.Root))
+	return &Regex{engine: engine, tree: tree.Root, required: required, plan: newPlan(tree.Root), deadline: deadline}, nil
 }
 
-// Search counts the matches, and keeps up to keep of them. The error can wrap ErrGaveUp.
-func (r *Regex) Search(corpus Corpus, keep int) (Result, error) {
+// Search counts the matches, and keeps up to keep of them.
+func (r *Regex) Search(corpus Corpus, keep int) (Result, finders.Unknown) {
 	stopAt := time.Now().Add(r.deadline)
-	windows, err := r.plan.windows(corpus)
-	if err != nil {
-		return Result{}, err
-	}
 	type worker struct {
 		Result
 		matcher Matcher
+		unknown finders.Unknown
 	}
-	workers, err := share(windows, windowBatchSize, func(w *worker, batch []Match) error {
+	workers := share(r.plan.windows(corpus), windowBatchSize, func(w *worker, batch []Match) {
 		w.matcher.regex, w.matcher.stopAt = r, stopAt
-		for _, window := range batch {
-			err := w.matcher.each(corpus.Texts[window.Text][window.Start:window.End], func(start, end int) bool {
+		for i := 0; i < len(batch) && w.unknown == ""; i++ {
+			window := batch[i]
+			w.unknown = w.matcher.each(corpus.Texts[window.Text][window.Start:window.End], func(start, end int) bool {
 				w.add(Match{Text: window.Text, Start: window.Start + start, End: window.Start + end}, keep)
 				return true
 			})
-			if err != nil {
-				return err
-			}
 		}
-		return nil
 	})
 	var result Result
 	for _, w := range workers {
-		result.merge(w.Result, keep)
+		if w.unknown != "" {
+			return Result{}, w.unknown
+		}
+		result.Merge(w.Result, keep)
 	}
-	return result, err
+	return result, ""
+}
+
+// Required returns texts of which every match holds one, or none if the expression has no such texts.
+func (r *Regex) Required() [][]byte { return r.required }
+
+// Names reports whether the expression asks for a character outright: as a literal, or in a class that is not negated.
+func (r *Regex) Names(character rune) bool { return names(r.tree, character) }
+
+func names(node *syntax.RegexNode, character rune) bool {
+	switch {
+	case node.Set != nil:
+		return !node.Set.IsNegated() && node.Set.CharIn(character)
+	case node.T == syntax.NtMulti:
+		return slices.Contains(node.Str, character)
+	case node.IsOneFamily():
+		return node.Ch == character
+	}
+	return slices.ContainsFunc(node.Children, func(child *syntax.RegexNode) bool { return names(child, character) })
 }
 
 // Matcher tries an expression on many short texts. Each goroutine needs its own.
@@ -95,28 +119,27 @@ func (r *Regex) Matcher(started time.Time) *Matcher {
 	return &Matcher{regex: r, stopAt: started.Add(r.deadline)}
 }
 
-// Matches reports whether text holds a match. The error wraps ErrGaveUp.
-func (m *Matcher) Matches(text []byte) (bool, error) {
+// First returns the first match in a text, which is empty if there is none.
+func (m *Matcher) First(text []byte) (first Match, unknown finders.Unknown) {
 	m.windower.windows = m.windower.windows[:0]
 	clear(m.windower.runs)
 	m.windower.cover(&m.regex.plan, text, Match{End: len(text)})
-	matched := false
 	for _, window := range mergeWindows(m.windower.windows) {
-		err := m.each(text[window.Start:window.End], func(int, int) bool {
-			matched = true
+		unknown = m.each(text[window.Start:window.End], func(start, end int) bool {
+			first = Match{Start: window.Start + start, End: window.Start + end}
 			return false
 		})
-		if matched || err != nil {
-			return matched, err
+		if first.End > 0 || unknown != "" {
+			break
 		}
 	}
-	return false, nil
+	return first, unknown
 }
 
 // each visits the byte range of each match.
-func (m *Matcher) each(text []byte, visit func(start, end int) bool) error {
+func (m *Matcher) each(text []byte, visit func(start, end int) bool) finders.Unknown {
 	if len(text) > longestWindow {
-		return fmt.Errorf("%w: it would have to read over %d MiB in one piece", ErrGaveUp, longestWindow>>20)
+		return stopped + finders.Unknown(fmt.Sprintf("it would have to read over %d MiB in one piece", longestWindow>>20))
 	}
 	m.runes = slices.Grow(m.runes[:0], len(text))
 	for rest := text; len(rest) > 0; {
@@ -142,12 +165,12 @@ func (m *Matcher) each(text []byte, visit func(start, end int) bool) error {
 	})
 	switch {
 	case errors.Is(err, regexp2.ErrBacktrackingStackLimit):
-		return fmt.Errorf("%w: it backtracks too deeply", ErrGaveUp)
+		return stopped + "it backtracks too deeply"
 	case err != nil || late || m.isLate():
 		// The engine's own message quotes the whole input.
-		return fmt.Errorf("%w: it ran for more than %s", ErrGaveUp, m.regex.deadline)
+		return stopped + finders.Unknown("it ran for more than "+m.regex.deadline.String())
 	}
-	return nil
+	return ""
 }
 
 // isLate adds a deadline for the whole search to the engine's, which is for each match.

@@ -31,12 +31,14 @@ type Result struct {
 const KeepAll = int(^uint(0) >> 1)
 
 func (r *Result) add(match Match, keep int) {
-	if r.Count++; len(r.Matches) < keep {
+	r.Count++
+	if len(r.Matches) < keep {
 		r.Matches = append(r.Matches, match)
 	}
 }
 
-func (r *Result) merge(other Result, keep int) {
+// Merge takes in the matches of another search of the same corpus.
+func (r *Result) Merge(other Result, keep int) {
 	r.Count += other.Count
 	r.Matches = append(r.Matches, other.Matches...)
 	slices.SortFunc(r.Matches, compareMatches)
@@ -65,24 +67,23 @@ func (c Corpus) pieces() []Match {
 
 // share hands the parts out in batches of about size bytes. Each worker gets
 // its own state, and meets its parts in order.
-func share[State any](parts []Match, size int, work func(state *State, batch []Match) error) ([]State, error) {
+func share[State any](parts []Match, size int, work func(state *State, batch []Match)) []State {
 	var batches [][]Match
-	for start, bytes, i := 0, 0, 0; i < len(parts); i++ {
-		if bytes += parts[i].End - parts[i].Start; bytes >= size || i == len(parts)-1 {
+	start, bytes := 0, 0
+	for i, part := range parts {
+		bytes += part.End - part.Start
+		if bytes >= size || i == len(parts)-1 {
 			batches, start, bytes = append(batches, parts[start:i+1]), i+1, 0
 		}
 	}
 	states := make([]State, min(runtime.GOMAXPROCS(0), len(batches)))
 	var next atomic.Int64
-	return states, parallel.For(len(states), func(worker int) error {
+	parallel.Each(len(states), func(worker int) {
 		for i := int(next.Add(1)) - 1; i < len(batches); i = int(next.Add(1)) - 1 {
-			if err := work(&states[worker], batches[i]); err != nil {
-				next.Store(int64(len(batches)))
-				return err
-			}
+			work(&states[worker], batches[i])
 		}
-		return nil
 	})
+	return states
 }
 
 // discard gives back each run of pieces of one text in a single call.

@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -37,10 +36,7 @@ func TestLiteralsCountAsBytesCountDoes(t *testing.T) {
 			size := shortest + random.IntN(20)
 			needles[i] = texts[0][random.IntN(len(texts[0])-size+1):][:size]
 		}
-		results, err := NewLiterals(needles).Search(Corpus{Texts: texts}, 1)
-		if err != nil {
-			t.Fatal(err)
-		}
+		results := NewLiterals(needles).Search(Corpus{Texts: texts}, 1)
 		for i, needle := range needles {
 			at := bytes.Index(texts[0], needle)
 			want := Result{Count: bytes.Count(texts[0], needle) + bytes.Count(texts[2], needle), Matches: []Match{{Start: at, End: at + len(needle)}}}
@@ -53,16 +49,16 @@ func TestLiteralsCountAsBytesCountDoes(t *testing.T) {
 
 func TestRunOfOneLetterAcrossWorkers(t *testing.T) {
 	text := bytes.Repeat([]byte("a"), 2*batchSize+1)
-	results, err := NewLiterals([][]byte{[]byte("aaa")}).Search(Corpus{Texts: [][]byte{text}}, 0)
-	if err != nil || results[0].Count != len(text)/3 {
-		t.Errorf("got %v, %v; want %d", results, err, len(text)/3)
+	results := NewLiterals([][]byte{[]byte("aaa")}).Search(Corpus{Texts: [][]byte{text}}, 0)
+	if results[0].Count != len(text)/3 {
+		t.Errorf("got %v; want %d", results, len(text)/3)
 	}
 }
 
 func TestOccurrencesIncludeOverlaps(t *testing.T) {
-	got, err := NewLiterals([][]byte{[]byte("aba"), []byte("bab")}).Occurrences([]byte("ababa"))
-	if diff := cmp.Diff([]Occurrence{{0, 0}, {1, 1}, {2, 0}}, got); diff != "" || err != nil {
-		t.Error(diff, err)
+	got := NewLiterals([][]byte{[]byte("aba"), []byte("bab")}).Occurrences([]byte("ababa"))
+	if diff := cmp.Diff([]Occurrence{{0, 0}, {1, 1}, {2, 0}}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -82,15 +78,15 @@ func assertSameAsWholeText(t *testing.T, regex *Regex, text []byte) {
 	if matcher.each(text, func(start, end int) bool {
 		want.add(Match{Start: start, End: end}, KeepAll)
 		return true
-	}) != nil {
+	}) != "" {
 		return
 	}
-	got, err := regex.Search(Corpus{Texts: [][]byte{text}}, KeepAll)
-	if diff := cmp.Diff(want, got); err == nil && diff != "" {
+	got, unknown := regex.Search(Corpus{Texts: [][]byte{text}}, KeepAll)
+	if diff := cmp.Diff(want, got); unknown == "" && diff != "" {
 		t.Fatalf("%s on %q:\n%s", regex.engine, text[:min(len(text), 2000)], diff)
 	}
-	if matched, err := matcher.Matches(text); err == nil && matched != (want.Count > 0) {
-		t.Fatalf("%s on %q: Matches is %v", regex.engine, text, matched)
+	if first, unknown := matcher.First(text); unknown == "" && (first.End > 0) != (want.Count > 0) {
+		t.Fatalf("%s on %q: Matches is %v", regex.engine, text, first)
 	}
 }
 
@@ -114,9 +110,9 @@ func TestCatastrophicExpressionGivesUp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = regex.Search(Corpus{Texts: [][]byte{[]byte(strings.Repeat("a", 90) + "cb1")}}, 0)
-	if !errors.Is(err, ErrGaveUp) {
-		t.Errorf("got %v, want ErrGaveUp", err)
+	_, unknown := regex.Search(Corpus{Texts: [][]byte{[]byte(strings.Repeat("a", 90) + "cb1")}}, 0)
+	if unknown != stopped+"it ran for more than 20ms" {
+		t.Errorf("got %q", unknown)
 	}
 }
 
@@ -142,7 +138,7 @@ func FuzzLiterals(f *testing.F) {
 	f.Add([]byte("aba,b,abababab"), []byte("abababababab"))
 	f.Fuzz(func(t *testing.T, list, text []byte) {
 		needles := slices.DeleteFunc(bytes.Split(list, []byte(",")), func(needle []byte) bool { return len(needle) == 0 })
-		results, _ := NewLiterals(needles).Search(Corpus{Texts: [][]byte{text}}, 0)
+		results := NewLiterals(needles).Search(Corpus{Texts: [][]byte{text}}, 0)
 		for i, needle := range needles {
 			if want := bytes.Count(text, needle); results[i].Count != want {
 				t.Fatalf("%q: got %d, want %d", needle, results[i].Count, want)
@@ -169,10 +165,7 @@ func TestSieveKeepsEveryStringThatMatches(t *testing.T) {
 			places = append(places, finders.Span{Start: uint32(len(pool)), End: uint32(len(pool) + len(stored)), Encoding: encoding})
 			texts, pool = append(texts, text), append(pool, stored...)
 		}
-		sieve, err := regex.Sieve(pool)
-		if err != nil {
-			t.Fatal(err)
-		}
+		sieve := regex.Sieve(pool)
 		for i, place := range places {
 			if sieve.MayMatch(place) {
 				continue
@@ -185,5 +178,22 @@ func TestSieveKeepsEveryStringThatMatches(t *testing.T) {
 	}
 	if ruledOut == 0 {
 		t.Error("no sieve ruled anything out")
+	}
+}
+
+func TestSyntaxOfGrepIsUnderstoodOrRefused(t *testing.T) {
+	text := [][]byte{[]byte("tengu_a1 tengu_B [:x] <a>")}
+	for expression, want := range map[string]int{
+		`tengu_[[:alnum:]_]+`: 2, `_[^[:upper:]]`: 1, `[][:digit:]]`: 2, `\[:x]`: 1, `[\<]a`: 1,
+		`[:alnum:]`: -1, `[[:^alpha:]]`: -1, `[[:letter:]]`: -1, `\<tengu`: -1,
+	} {
+		got := -1
+		if regex, err := NewRegex(expression); err == nil {
+			result, _ := regex.Search(Corpus{Texts: text}, 0)
+			got = result.Count
+		}
+		if got != want {
+			t.Errorf("%s: got %d, want %d, where -1 is a refusal", expression, got, want)
+		}
 	}
 }

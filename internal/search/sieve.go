@@ -13,7 +13,7 @@ type Sieve struct {
 const sieveBlock = 128
 
 // Sieve takes a pool whose strings can each have another encoding.
-func (r *Regex) Sieve(pool []byte) (Sieve, error) {
+func (r *Regex) Sieve(pool []byte) Sieve {
 	p := r.plan
 	if p.literals != nil {
 		var stored [][]byte
@@ -22,22 +22,21 @@ func (r *Regex) Sieve(pool []byte) (Sieve, error) {
 		}
 		p.literals = newSpellings(stored)
 	} else if p.classes.length == 0 {
-		return Sieve{}, nil
+		return Sieve{}
 	}
 	counts := make([]int32, len(pool)/sieveBlock+2)
-	_, err := share(Corpus{Texts: [][]byte{pool}}.pieces(), batchSize, func(_ *struct{}, batch []Match) error {
+	share(Corpus{Texts: [][]byte{pool}}.pieces(), batchSize, func(_ *struct{}, batch []Match) {
 		for _, piece := range batch {
 			// A literal that starts before the piece reaches into it; the blocks before are another worker's.
 			p.anchors(pool, piece.Start, piece.End, func(at int) { counts[max(at, piece.Start)/sieveBlock+1] = 1 })
 		}
-		return nil
 	})
 	total := int32(0)
 	for i, count := range counts {
 		total += count
 		counts[i] = total
 	}
-	return Sieve{counts, p.literals != nil}, err
+	return Sieve{counts, p.literals != nil}
 }
 
 // MayMatch is false only if the string holds no match.

@@ -54,19 +54,18 @@ func (p *plan) anchors(text []byte, from, to int, visit func(at int)) {
 }
 
 // windows returns the parts of the corpus that the expression must read, in order and apart.
-func (p *plan) windows(corpus Corpus) ([]Match, error) {
-	workers, err := share(corpus.pieces(), batchSize, func(w *windower, batch []Match) error {
+func (p *plan) windows(corpus Corpus) []Match {
+	workers := share(corpus.pieces(), batchSize, func(w *windower, batch []Match) {
 		for _, piece := range batch {
 			w.cover(p, corpus.Texts[piece.Text], piece)
 		}
 		corpus.discard(batch)
-		return nil
 	})
 	var all []Match
 	for _, w := range workers {
 		all = append(all, w.windows...)
 	}
-	return mergeWindows(all), err
+	return mergeWindows(all)
 }
 
 func mergeWindows(windows []Match) []Match {
@@ -121,13 +120,15 @@ func reach(part *shape, text []byte, textIndex, at, direction int, run *Match) i
 	from, behind := at, min(direction, 0)
 	for count := 0; at+behind >= 0 && at+behind < len(text) && part.admits(text[at+behind]); {
 		if remembered && at+behind >= run.Start && at+behind < run.End {
-			if at = run.End; direction < 0 {
+			at = run.End
+			if direction < 0 {
 				at = run.Start
 			}
 			continue
 		}
 		if utf8.RuneStart(text[at+behind]) {
-			if count++; count > part.most {
+			count++
+			if count > part.most {
 				break
 			}
 		}

@@ -183,7 +183,7 @@ func (in *inspector) readStateVerdict() finders.Verdict {
 	case in.writer.Cleared && (resumer == nil || resumer.Release.Version == string(in.writer.Version)):
 		return finders.Clear
 	}
-	return finders.Unknown
+	return finders.VerdictUnknown
 }
 
 // name returns a path as the result may show it.

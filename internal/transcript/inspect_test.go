@@ -145,16 +145,16 @@ func TestFilesAreReinjectedOnlyWhereThatCanBeTrue(t *testing.T) {
 		resumer *Resumer
 		want    finders.Verdict
 	}{
-		{"no evidence", func(*builder) {}, nil, finders.Unknown},
-		{"a version is no evidence", func(b *builder) { b.Version = "2.1.358"; b.Answer() }, nil, finders.Unknown},
+		{"no evidence", func(*builder) {}, nil, finders.VerdictUnknown},
+		{"a version is no evidence", func(b *builder) { b.Version = "2.1.358"; b.Answer() }, nil, finders.VerdictUnknown},
 		{"a saved attachment", func(b *builder) { b.Row(listing) }, nil, finders.Clear},
 		{"a recorded request", func(b *builder) { b.Note(`{"type":"api-request"}`) }, nil, finders.Clear},
-		{"a hook's output", func(b *builder) { b.Row(hook) }, nil, finders.Unknown},
-		{"another release since", func(b *builder) { b.Row(listing).Version = "2.1.71"; b.Answer() }, nil, finders.Unknown},
+		{"a hook's output", func(b *builder) { b.Row(hook) }, nil, finders.VerdictUnknown},
+		{"another release since", func(b *builder) { b.Row(listing).Version = "2.1.71"; b.Answer() }, nil, finders.VerdictUnknown},
 		{"an affected release", func(b *builder) { b.Row(listing) }, resumer("1", finders.Affected), finders.Affected},
 		{"a clear release", func(*builder) {}, resumer("1", finders.Clear), finders.Clear},
-		{"an unreadable release", func(b *builder) { b.Row(listing) }, resumer("1", finders.Unknown), finders.Unknown},
-		{"the writer, unreadable", func(b *builder) { b.Row(listing) }, resumer("2.1.84", finders.Unknown), finders.Clear},
+		{"an unreadable release", func(b *builder) { b.Row(listing) }, resumer("1", finders.VerdictUnknown), finders.VerdictUnknown},
+		{"the writer, unreadable", func(b *builder) { b.Row(listing) }, resumer("2.1.84", finders.VerdictUnknown), finders.Clear},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b := transcripttest.Edited(t)

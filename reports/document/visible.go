@@ -17,7 +17,7 @@ func Visible(text string) string {
 	return string(appendVisible(nil, text))
 }
 
-// visibleLines is Visible for text whose line breaks and tabs are layout.
+// VisibleLines is Visible for text whose line breaks and tabs are layout.
 func VisibleLines(text string) []string {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	for i, line := range lines {

@@ -7,9 +7,6 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// gatePrefix starts the name of every remote setting, and of every event.
-const gatePrefix = "tengu_"
-
 func argument(arguments []Value, i int) Value {
 	if i < len(arguments) {
 		return arguments[i].forced()
@@ -48,7 +45,7 @@ func (f *frame) callExpression(x *js.CallExpr) Value {
 	if dot, ok := x.X.(*js.DotExpr); ok {
 		return f.method(f.value(dot.X), memberName(dot), arguments)
 	}
-	if len(arguments) > 0 && arguments[0].kind == text && strings.HasPrefix(arguments[0].text, gatePrefix) {
+	if f.GatePrefix != "" && len(arguments) > 0 && arguments[0].kind == text && strings.HasPrefix(arguments[0].text, f.GatePrefix) {
 		byDefault := Value{}
 		if len(arguments) > 1 {
 			byDefault = argument(arguments, 1)
@@ -132,7 +129,7 @@ func (f *frame) method(holder Value, name string, arguments []Value) Value {
 		return f.hashMethod(holder, name, arguments)
 	}
 	member := f.member(holder, name).forced()
-	if name == "isInteractive" {
+	if name == f.Interactive {
 		return member
 	}
 	return f.call(member, arguments)
@@ -169,7 +166,13 @@ func (f *frame) listMethod(holder Value, name string, arguments []Value) Value {
 		}
 		return found
 	case name == "join" && first.kind == text:
-		return join(holder.elements, first.text)
+		elements := slices.Clone(holder.elements)
+		for i, element := range elements {
+			if element.forced().isNullish() {
+				elements[i] = Text("")
+			}
+		}
+		return join(elements, first.text)
 	case name == "map" || name == "filter" || name == "find" || name == "some":
 		return f.search(holder, name, first)
 	case name == "push" && f.doubts == 0:

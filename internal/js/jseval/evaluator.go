@@ -44,12 +44,25 @@ type Reading struct {
 	Default Value
 }
 
+// Conventions says how a program takes values from outside, other than from process.env. Any of them can be empty.
+type Conventions struct {
+	// GatePrefix starts the first argument of a call that reads a remote setting, whose second is the default.
+	GatePrefix string
+	// Interactive and NotInteractive are the members that say whether a person is at the terminal.
+	Interactive, NotInteractive string
+}
+
 // Evaluator answers questions about one program. It is not safe for concurrent use.
 type Evaluator struct {
+	Conventions
 	// Given overrides inputs.
 	Given map[Input]Value
 	// OmitArguments makes the parameters of the functions around an expression undefined, not unknown.
 	OmitArguments bool
+	// Members gives the value of each member of that name whose holder is unknown.
+	Members map[string]Value
+	// AtStart takes a member that is set with ??= to have been unset, as a memoised answer is when the program starts.
+	AtStart bool
 	// Read lists the inputs that the last question read, in order.
 	Read []Reading
 	// Compared lists the strings that the last question compared with or searched among.
@@ -57,14 +70,16 @@ type Evaluator struct {
 
 	trees        map[jsnav.Node]js.IExpr
 	refilled     map[jsnav.Node]bool
+	assumed      map[jsnav.Node]Value
+	memoised     map[string]Value
 	steps, depth int
 	// doubts counts the enclosing branches that may or may not run.
 	doubts int
 }
 
 // New returns an evaluator with every input at its default.
-func New() *Evaluator {
-	return &Evaluator{trees: map[jsnav.Node]js.IExpr{}, refilled: map[jsnav.Node]bool{}}
+func New(conventions Conventions) *Evaluator {
+	return &Evaluator{Conventions: conventions, trees: map[jsnav.Node]js.IExpr{}, refilled: map[jsnav.Node]bool{}}
 }
 
 // Evaluate returns an expression's value.
@@ -79,7 +94,9 @@ func (e *Evaluator) Call(callee jsnav.Node, arguments ...Value) Value {
 
 func (e *Evaluator) answer(question func() Value) Value {
 	e.Read, e.Compared, e.steps = nil, nil, 0
-	if value := question().forced(); e.steps <= maxSteps {
+	e.memoised = map[string]Value{}
+	value := question().forced()
+	if e.steps <= maxSteps {
 		return value
 	}
 	return Value{}
@@ -159,6 +176,8 @@ func (e *Evaluator) free(name string, at jsnav.Node) Value {
 		return Value{kind: undefined}
 	case !ok || name == "require":
 		return Value{kind: builtin, text: strings.Clone(name)}
+	case e.assumed[d.Name].kind != unknown:
+		return e.assumed[d.Name]
 	case d.Kind == jsnav.Imported:
 		return Value{kind: builtin, text: "import." + d.Key}
 	case d.Kind == jsnav.Parameter && e.OmitArguments:

@@ -19,6 +19,8 @@ func asked(source string) jsnav.Node {
 	return call.Argument(0)
 }
 
+var conventions = Conventions{GatePrefix: "gate_"}
+
 func spell(v Value) string {
 	if scalar, ok := v.Scalar(); ok {
 		return scalar
@@ -36,7 +38,7 @@ var valueCases = map[string]string{
 	`ask(f()?"x":"x")`:                            "x",
 	`ask(f()??"x")`:                               "?",
 	`ask(process.env.A??"unset")`:                 "unset",
-	`ask(gate("tengu_x","default"))`:              "default",
+	`ask(gate("gate_x","default"))`:               "default",
 	`var state=!1,box={on:!1};ask(state||box.on)`: "?",
 	`function g(a,{b=2}={}){if(a)return 1;return b}ask(g())`:                                      "2",
 	`function g(){let a=1;if(f())a=0;return a}ask(g())`:                                           "?",
@@ -55,7 +57,7 @@ var valueCases = map[string]string{
 
 func TestEvaluate(t *testing.T) {
 	for source, want := range valueCases {
-		if got := spell(New().Evaluate(asked(source))); got != want {
+		if got := spell(New(conventions).Evaluate(asked(source))); got != want {
 			t.Errorf("%s: got %s, want %s", source, got, want)
 		}
 	}
@@ -63,7 +65,7 @@ func TestEvaluate(t *testing.T) {
 
 func TestHugeCodeIsUnknown(t *testing.T) {
 	for _, code := range []string{strings.Repeat("!", 50_000) + "1", "1" + strings.Repeat("+1", maxCode)} {
-		if got := spell(New().Evaluate(asked("ask(" + code + ")"))); got != "?" {
+		if got := spell(New(conventions).Evaluate(asked("ask(" + code + ")"))); got != "?" {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -72,13 +74,13 @@ func TestHugeCodeIsUnknown(t *testing.T) {
 func TestSwitches(t *testing.T) {
 	for source, want := range map[string]string{
 		`var env=make();function f(){if(process.env.A==="0"||env.B_B){log();return}if(process.env.C)log();ask(1)}`: "A=0 B_B=1",
-		`function f(){if(!process.env.A)x();else if(gate("tengu_g",!0))ask(1)}`:                                    "A=undefined tengu_g=false",
+		`function f(){if(!process.env.A)x();else if(gate("gate_g",!0))ask(1)}`:                                     "A=undefined gate_g=false",
 		"f=()=>process.env.A?0:[`${!process.env.B&&ask(1)}`]":                                                      "A=1 B=1",
 		`function f(){if(x)if(process.env.A)return;function g(){if(process.env.B)return}ask(1)}`:                   "",
 		`function f(){x=process.env.A?1:2,ask(1)}`:                                                                 "",
 	} {
 		var got []string
-		for _, s := range New().Switches(asked(source).Guards()) {
+		for _, s := range New(conventions).Switches(asked(source).Guards()) {
 			got = append(got, s.Name+"="+spell(s.Off))
 		}
 		if strings.Join(got, " ") != want {
@@ -92,7 +94,7 @@ func FuzzEvaluate(f *testing.F) {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		evaluator, node := New(), asked(source)
+		evaluator, node := New(conventions), asked(source)
 		first := spell(evaluator.Evaluate(node))
 		evaluator.Switches(node.Guards())
 		if again := spell(evaluator.Evaluate(node)); again != first {

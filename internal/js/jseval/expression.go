@@ -125,7 +125,8 @@ func join(parts []Value, separator string) Value {
 	texts, length := make([]string, len(parts)), 0
 	for i, part := range parts {
 		spelled, ok := part.forced().Scalar()
-		if length += len(spelled) + len(separator); !ok || length > maxText {
+		length += len(spelled) + len(separator)
+		if !ok || length > maxText {
 			return Value{}
 		}
 		texts[i] = spelled
@@ -153,7 +154,7 @@ func (f *frame) object(x *js.ObjectExpr) Value {
 	for _, property := range x.List {
 		if key, ok := keyOf(property.Name); ok {
 			result.members[key] = f.lazy(property.Value)
-		} else if inner := f.value(property.Value); property.Spread && inner.kind == object && !inner.changed {
+		} else if inner := f.value(property.Value); property.Spread && inner.kind == object && !inner.changed && !inner.partial {
 			maps.Copy(result.members, inner.members)
 		} else {
 			result.changed = true

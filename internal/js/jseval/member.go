@@ -1,6 +1,8 @@
 package jseval
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -19,6 +21,9 @@ func memberName(x *js.DotExpr) string {
 
 func (f *frame) dot(x *js.DotExpr) Value {
 	holder, key := f.value(x.X), memberName(x)
+	if value, ok := f.memoised[key]; ok {
+		return value
+	}
 	if _, named := x.X.(*js.Var); named && holder.kind == unknown && isVariableName(key) {
 		// Later releases read the environment through an object that turns flags into booleans.
 		value := f.input(Input{Variable, key}, Value{kind: undefined})
@@ -36,10 +41,12 @@ func isVariableName(key string) bool {
 
 func (e *Evaluator) member(holder Value, key string) Value {
 	switch {
-	case key == "isInteractive":
+	case key != "" && key == e.Interactive:
 		return e.input(Input{Kind: Interactive}, Value{})
-	case key == "isNonInteractiveSession":
+	case key != "" && key == e.NotInteractive:
 		return not(e.input(Input{Kind: Interactive}, Value{}))
+	case holder.kind == unknown:
+		return e.Members[key]
 	case holder.kind == builtin && holder.text == "process.env":
 		return e.input(Input{Variable, key}, Value{kind: undefined})
 	case holder.kind == builtin:
@@ -49,7 +56,7 @@ func (e *Evaluator) member(holder Value, key string) Value {
 	case holder.isNullish(): // only ?. gets here without throwing
 		return Value{kind: undefined}
 	case holder.kind == object && !holder.changed:
-		if value, ok := holder.members[key]; ok {
+		if value, ok := e.own(holder, key); ok || !holder.lacksForCertain(key) {
 			return value
 		}
 		return Value{kind: undefined}
@@ -77,6 +84,32 @@ func (e *Evaluator) index(holder, key Value) Value {
 			return holder.elements[i]
 		}
 		return Value{kind: undefined}
+	}
+	return Value{}
+}
+
+// own looks a key up in an object, and notes all of its keys as compared, since a table serves as a set.
+func (e *Evaluator) own(holder Value, key string) (Value, bool) {
+	if !holder.partial {
+		e.Compared = slices.AppendSeq(e.Compared, maps.Keys(holder.members))
+	}
+	value, ok := holder.members[key]
+	return value, ok
+}
+
+// lacksForCertain reports whether a key that an object is not written with is absent from it.
+func (v Value) lacksForCertain(key string) bool {
+	inherited := []string{"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf"}
+	return !v.partial && !slices.Contains(inherited, key) && !strings.HasPrefix(key, "__")
+}
+
+// has is the operator in.
+func (e *Evaluator) has(holder, key Value) Value {
+	if key.kind != text || holder.kind != object || holder.changed {
+		return Value{}
+	}
+	if _, ok := e.own(holder, key.text); ok || holder.plain || holder.lacksForCertain(key.text) {
+		return Bool(ok)
 	}
 	return Value{}
 }

@@ -30,12 +30,21 @@ func (f *frame) binary(x *js.BinaryExpr) Value {
 	switch x.Op {
 	case js.AndToken, js.OrToken, js.NullishToken:
 		return f.logical(x)
+	case js.InToken:
+		key := f.value(x.X)
+		return f.has(f.value(x.Y), key)
+	case js.NullishEqToken:
+		if member, isMember := x.X.(*js.DotExpr); isMember && f.AtStart {
+			f.memoised[memberName(member)] = f.value(x.Y)
+			return f.memoised[memberName(member)]
+		}
+		return f.assign(x.X, Value{})
 	case js.EqToken:
 		return f.assign(x.X, f.lazy(x.Y))
 	case js.AddEqToken:
 		return f.assign(x.X, operate(js.AddToken, f.value(x.X), f.value(x.Y)))
 	case js.SubEqToken, js.MulEqToken, js.DivEqToken, js.ModEqToken, js.ExpEqToken, js.LtLtEqToken, js.GtGtEqToken, js.GtGtGtEqToken,
-		js.BitAndEqToken, js.BitOrEqToken, js.BitXorEqToken, js.AndEqToken, js.OrEqToken, js.NullishEqToken:
+		js.BitAndEqToken, js.BitOrEqToken, js.BitXorEqToken, js.AndEqToken, js.OrEqToken:
 		return f.assign(x.X, Value{})
 	}
 	return operate(x.Op, f.compared(f.value(x.X)), f.compared(f.value(x.Y)))
@@ -72,9 +81,6 @@ func operate(op js.TokenType, a, b Value) Value {
 		return Bool(a.isNullish() == b.isNullish())
 	case op == js.EqEqToken && a.kind == b.kind:
 		return strictlyEqual(a, b)
-	case op == js.InToken && a.kind == text && b.kind == object && !b.changed:
-		_, ok := b.members[a.text]
-		return Bool(ok)
 	case op == js.AddToken && (a.kind == text || b.kind == text):
 		return join([]Value{a, b}, "")
 	case a.kind == number && b.kind == number:

@@ -22,7 +22,8 @@ func (f *frame) give(value Value) {
 
 func (f *frame) bind(element js.BindingElement, value Value) {
 	if element.Default != nil {
-		if value = value.forced(); value.kind == undefined {
+		value = value.forced()
+		if value.kind == undefined {
 			value = f.lazy(element.Default)
 		}
 	}
@@ -46,7 +47,8 @@ func (f *frame) block(statements []js.IStmt) flow {
 	}
 	ends, doubts := goesOn, f.doubts
 	for _, statement := range statements {
-		if ends = ends&^goesOn | f.statement(statement); ends&goesOn == 0 {
+		ends = ends&^goesOn | f.statement(statement)
+		if ends&goesOn == 0 {
 			break
 		}
 		if ends&(breaks|continues) != 0 {
@@ -171,7 +173,8 @@ func (f *frame) forOf(s *js.ForOfStmt) flow {
 	for _, item := range items.elements {
 		f.bind(declaration.List[0], item)
 		round := f.block(s.Body.List)
-		switch ends |= round & returns; {
+		ends |= round & returns
+		switch {
 		case round == returns:
 			return returns
 		case round&^returns == breaks:

@@ -21,6 +21,26 @@ func (e *Evaluator) Passes(guard jsnav.Guard) (passes, known bool) {
 	return truth == guard.Wanted, known
 }
 
+// Stops reports whether the code behind some guards is known not to run. A guard
+// that is a bare variable is taken to hold while the others are evaluated.
+func (e *Evaluator) Stops(guards []jsnav.Guard) bool {
+	e.assumed = map[jsnav.Node]Value{}
+	defer func() { e.assumed = nil }()
+	for _, guard := range guards {
+		flag := guard.Condition
+		if _, known := e.Passes(guard); known || !flag.IsName() {
+			continue
+		}
+		if d, ok := flag.Module.LookUp(string(flag.Bytes()), flag.Start); ok && d.Held().Found() {
+			e.assumed[d.Name] = Value{kind: map[bool]kind{true: truthy, false: falsy}[guard.Wanted]}
+		}
+	}
+	return slices.ContainsFunc(guards, func(guard jsnav.Guard) bool {
+		passes, known := e.Passes(guard)
+		return known && !passes
+	})
+}
+
 // Switches tries each input that the guards read, both ways, with the others at
 // their defaults. It returns those that stop the code one way and not the other.
 func (e *Evaluator) Switches(guards []jsnav.Guard) []Switch {

@@ -1,6 +1,7 @@
 package jseval
 
 import (
+	"encoding/json"
 	"math"
 	"strconv"
 
@@ -41,7 +42,11 @@ type Value struct {
 // compound is the part of a value that copies share.
 type compound struct {
 	// changed is set once the content may have changed in a way that was not followed.
-	changed  bool
+	changed bool
+	// partial is set for an object that can have more members than are listed.
+	partial bool
+	// plain is set for a partial object that has none of the optional members that code tests for with in.
+	plain    bool
 	elements []Value
 	members  map[string]Value
 	node     jsnav.Node
@@ -78,6 +83,16 @@ func List(elements ...Value) Value { return Value{kind: list, compound: &compoun
 // Object returns an object with exactly these members.
 func Object(members map[string]Value) Value {
 	return Value{kind: object, compound: &compound{members: members}}
+}
+
+// PlainObject is a PartialObject that lacks any other member that code first tests for with in, as it does for a rare one.
+func PlainObject(members map[string]Value) Value {
+	return Value{kind: object, compound: &compound{members: members, partial: true, plain: true}}
+}
+
+// PartialObject returns an object with these members, and perhaps others.
+func PartialObject(members map[string]Value) Value {
+	return Value{kind: object, compound: &compound{members: members, partial: true}}
 }
 
 func numberOf(n float64) Value { return Value{kind: number, number: n} }
@@ -118,7 +133,9 @@ func (v Value) Scalar() (string, bool) {
 	case boolean:
 		return strconv.FormatBool(v.number != 0), true
 	case number:
-		return strconv.FormatFloat(v.number, 'f', -1, 64), true
+		// Go writes JSON numbers as JavaScript writes them, except for the sign of zero, which adding zero drops.
+		spelled, err := json.Marshal(v.number + 0)
+		return string(spelled), err == nil
 	}
 	return v.Text()
 }
@@ -137,7 +154,8 @@ func (v Value) forced() Value {
 
 // either is what is known of a value that is a or b.
 func either(a, b Value) Value {
-	if a, b = a.forced(), b.forced(); a == b {
+	a, b = a.forced(), b.forced()
+	if a == b {
 		return a
 	}
 	truthA, knownA := a.Truth()

@@ -33,7 +33,8 @@ func (x *Index) AppendValue(value []byte, literal Literal) []byte {
 		return appendUnescaped(value, x.Source[literal.Start+1:literal.End-1])
 	}
 	for part, slot := range x.templateParts(literal) {
-		if value = appendUnescaped(value, x.Text(part)); slot != (Range{}) {
+		value = appendUnescaped(value, x.Text(part))
+		if slot != (Range{}) {
 			value = append(value, SlotMark...)
 		}
 	}
@@ -44,7 +45,8 @@ func (x *Index) AppendValue(value []byte, literal Literal) []byte {
 // slots between them. There is one more text than there are slots.
 func (x *Index) TemplateParts(template Literal) (texts, slots []Range) {
 	for text, slot := range x.templateParts(template) {
-		if texts = append(texts, text); slot != (Range{}) {
+		texts = append(texts, text)
+		if slot != (Range{}) {
 			slots = append(slots, slot)
 		}
 	}
@@ -85,21 +87,45 @@ func appendUnescaped(text, raw []byte) []byte {
 	if bytes.IndexByte(raw, '\r') >= 0 {
 		raw = bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-	for at := bytes.IndexByte(raw, '\\'); at >= 0 && at+1 < len(raw); at = bytes.IndexByte(raw, '\\') {
-		text = append(text, raw[:at]...)
-		r, size := escape(raw[at+1:])
-		raw = raw[at+1+size:]
-		if utf16.IsSurrogate(r) && len(raw) > 1 && raw[0] == '\\' {
-			low, size := escape(raw[1:])
-			if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-				r, raw = pair, raw[1+size:]
-			}
-		}
-		if r >= 0 {
-			text = finders.AppendCodePoint(text, r)
+	copied := 0
+	for found := range Escapes(raw) {
+		text, copied = append(text, raw[copied:found.Start]...), found.End
+		if found.Character >= 0 {
+			text = finders.AppendCodePoint(text, found.Character)
 		}
 	}
-	return append(text, raw...)
+	return append(text, raw[copied:]...)
+}
+
+// Escape is a backslash with what follows it, or two that spell a surrogate pair.
+type Escape struct {
+	Range
+	// Character is -1 for a line continuation.
+	Character rune
+}
+
+// Escapes yields each escape in a text, in order.
+func Escapes(raw []byte) iter.Seq[Escape] {
+	return func(yield func(Escape) bool) {
+		for end := 0; ; {
+			skipped := bytes.IndexByte(raw[end:], '\\')
+			start := end + skipped
+			if skipped < 0 || start+1 == len(raw) {
+				return
+			}
+			r, size := escape(raw[start+1:])
+			end = start + 1 + size
+			if utf16.IsSurrogate(r) && end+1 < len(raw) && raw[end] == '\\' {
+				low, size := escape(raw[end+1:])
+				if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+					r, end = pair, end+1+size
+				}
+			}
+			if !yield(Escape{Range{start, end}, r}) {
+				return
+			}
+		}
+	}
 }
 
 // escape reads what follows a backslash. A line continuation gives -1.

@@ -39,6 +39,7 @@ func (m *Module) readBlock(extent jsindex.Range, hoists bool) *scope {
 			b.assign(write.value, write.key)
 		case string(m.Text(b.value)) == "{}":
 			b.value, b.form = write.value, getterTable
+			r.scope.getterTables = append(r.scope.getterTables, write.value)
 		}
 	}
 	return r.scope

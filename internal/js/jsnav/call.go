@@ -55,10 +55,26 @@ func (n Node) CallAround() (Call, bool) {
 // Called returns the call whose callee ends with the node.
 func (n Node) Called() (Call, bool) {
 	if n.Found() {
-		if next := n.Module.Next(n.End); next.Text == "(" {
+		if next := n.afterOptionalDot(); next.Text == "(" {
 			pair, _ := n.Module.Pair(next.Start)
 			return n.Module.CallOf(pair)
 		}
 	}
 	return Call{}, false
+}
+
+// Subscript returns the key in node[key].
+func (n Node) Subscript() Node {
+	if next := n.afterOptionalDot(); next.Text == "[" {
+		return n.Module.expressionAt(next.End)
+	}
+	return Node{}
+}
+
+func (n Node) afterOptionalDot() jsindex.Token {
+	next := n.Module.Next(n.End)
+	if next.Text == "?." {
+		return n.Module.Next(next.End)
+	}
+	return next
 }

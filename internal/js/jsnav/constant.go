@@ -19,7 +19,8 @@ func (n Node) Member(key string) Node {
 }
 
 func (n Node) member(key string, budget *int) Node {
-	if n = n.resolve(budget); n.form != expression {
+	n = n.resolve(budget)
+	if n.form != expression {
 		d, _ := n.export(key, budget)
 		return d.held(budget)
 	}
@@ -28,7 +29,8 @@ func (n Node) member(key string, budget *int) Node {
 
 func (n Node) ownMember(key string, budget *int) Node {
 	pair, ok := n.pair("{")
-	if *budget--; !ok || *budget < 0 {
+	*budget--
+	if !ok || *budget < 0 {
 		return Node{}
 	}
 	for _, member := range slices.Backward(n.Module.Members(pair)) {
@@ -58,7 +60,8 @@ func (n Node) Text() (string, bool) {
 }
 
 func (n Node) text(budget *int) (string, bool) {
-	if n = n.resolve(budget); !n.Found() || n.form != expression || *budget < 0 {
+	n = n.resolve(budget)
+	if !n.Found() || n.form != expression || *budget < 0 {
 		return "", false
 	}
 	m, first := n.Module, n.first()
@@ -75,7 +78,8 @@ func (n Node) text(budget *int) (string, bool) {
 	value := slices.Clone(jsindex.Unescape(m.Text(texts[0])))
 	for i, slot := range slots {
 		part, ok := m.expressionAt(slot.Start).text(budget)
-		if value = append(append(value, part...), jsindex.Unescape(m.Text(texts[i+1]))...); !ok || len(value) > maxConstant {
+		value = append(append(value, part...), jsindex.Unescape(m.Text(texts[i+1]))...)
+		if !ok || len(value) > maxConstant {
 			return "", false
 		}
 	}
@@ -83,25 +87,16 @@ func (n Node) text(budget *int) (string, bool) {
 }
 
 func (n Node) sum(budget *int) (string, bool) {
+	terms := n.terms()
 	var value []byte
-	start, end := n.Start, n.Start
-	for token := n.first(); ; token = n.Module.Step(token.End) {
-		if token.Start < n.End && token.Text != "+" {
-			end = token.End
-			continue
-		}
-		if start == n.Start && end == n.End {
+	for _, term := range terms {
+		part, ok := term.text(budget)
+		value = append(value, part...)
+		if !ok || len(value) > maxConstant {
 			return "", false
 		}
-		part, ok := n.Module.Node(start, end).text(budget)
-		if value = append(value, part...); !ok || len(value) > maxConstant {
-			return "", false
-		}
-		if token.Start >= n.End {
-			return string(value), true
-		}
-		start = n.Module.Next(token.End).Start
 	}
+	return string(value), terms != nil
 }
 
 // Number returns the node's value, if that is a numeric literal or a name for one.
@@ -127,7 +122,8 @@ func (n Node) Elements() ([]Node, bool) {
 }
 
 func (n Node) elements(budget *int) ([]Node, bool) {
-	if n = n.resolve(budget); *budget < 0 {
+	n = n.resolve(budget)
+	if *budget < 0 {
 		return nil, false
 	}
 	if first := n.first(); first.Text == "new" {

@@ -45,7 +45,8 @@ func (m *Module) LookUp(name string, offset int) (Definition, bool) {
 }
 
 func (n Node) definition(budget *int) (Definition, bool) {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return Definition{}, false
 	}
 	if n.IsName() {

@@ -50,6 +50,28 @@ func (f Function) Result() Node {
 	return result
 }
 
+// Results returns every expression that the function itself can return.
+func (f Function) Results() []Node {
+	if !f.Found() {
+		return nil
+	}
+	if f.Body().first().Text != "{" {
+		return []Node{f.Body()}
+	}
+	var results []Node
+	for _, keyword := range f.Body().Words("return") {
+		result := f.Module.expressionAt(keyword.End)
+		// In return a, b it is the last that counts.
+		for comma := f.Module.Next(result.End); result.Found() && comma.Text == ","; comma = f.Module.Next(result.End) {
+			result = f.Module.expressionAt(comma.End)
+		}
+		if owner, _ := keyword.Enclosing(); owner == f && result.Found() {
+			results = append(results, result)
+		}
+	}
+	return results
+}
+
 func (n Node) asFunction() (Function, bool) {
 	f, ok := n.Enclosing()
 	return f, ok && f.Range == n.Range

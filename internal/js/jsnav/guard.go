@@ -25,7 +25,8 @@ func (n Node) Guards() []Guard {
 	for at := n.Start; at > int(f.Shape.Body); {
 		start := int(f.Shape.Body)
 		pair, nested := m.Enclosing(at)
-		if nested = nested && pair.Open >= f.Shape.Body; nested {
+		nested = nested && pair.Open >= f.Shape.Body
+		if nested {
 			start = m.Inside(pair).Start
 		}
 		var level []Guard
@@ -36,7 +37,8 @@ func (n Node) Guards() []Guard {
 		if !nested {
 			break
 		}
-		if at = int(pair.Open); m.Source[at] == '$' { // go on from the start of the slot's template
+		at = int(pair.Open)
+		if m.Source[at] == '$' { // go on from the start of the slot's template
 			at = m.Node(at-1, at).Literal().Start
 		}
 	}
@@ -101,7 +103,8 @@ func (m *Module) expressionGuards(at, target int) []Guard {
 			operand = token.Start
 		}
 		condition := m.Node(operand, max(end, operand))
-		switch end = token.End; token.Text {
+		end = token.End
+		switch token.Text {
 		case "&&":
 			logical = []Guard{{condition, true}}
 			continue

@@ -6,26 +6,36 @@ import (
 	"ccassay/internal/search"
 )
 
-// findImporters lists, for each module, those that take something from it. One
-// search serves every later question, and indexes no module. It passes over
-// import "name", which binds nothing and is most of a chunk's imports.
-func (r *Resolver) findImporters() ([][]int, error) {
-	importers := make([][]int, len(r.modules))
+// importers is the modules that take something from one module, by their numbers.
+type importers struct {
+	// static ones have an import or export statement, and dynamic ones call import or require.
+	static, dynamic []int
+}
+
+// findImporters lists the importers of each module. One search serves every
+// later question, and indexes no module. It passes over import "name", which
+// binds nothing and is most of a chunk's imports.
+func (r *Resolver) findImporters() []importers {
+	all := make([]importers, len(r.modules))
 	if len(r.modules) == 1 {
-		return importers, nil
+		return all
 	}
-	results, err := literalsOf("from", "import(", "require(").Search(r.corpus(), search.KeepAll)
-	for _, result := range results {
+	for keyword, result := range literalsOf("from", "import(", "require(").Search(r.corpus(), search.KeepAll) {
 		for _, match := range result.Matches {
 			importer := &r.Program.Modules[match.Text]
-			if specifier, ok := leadingString(importer.Source[match.End:]); ok {
-				if i, ok := r.numberOf(string(specifier), importer.Name); ok {
-					importers[i] = append(importers[i], match.Text)
-				}
+			specifier, isImport := leadingString(importer.Source[match.End:])
+			if !isImport {
+				continue
+			}
+			switch i, ok := r.numberOf(string(specifier), importer.Name); {
+			case ok && keyword == 0:
+				all[i].static = append(all[i].static, match.Text)
+			case ok:
+				all[i].dynamic = append(all[i].dynamic, match.Text)
 			}
 		}
 	}
-	return importers, err
+	return all
 }
 
 func leadingString(code []byte) (text []byte, ok bool) {
@@ -36,17 +46,4 @@ func leadingString(code []byte) (text []byte, ok bool) {
 	}
 	text, _, ok = bytes.Cut(code[1:], code[:1])
 	return text, ok
-}
-
-// Reach marks the modules that can name something of the given ones: themselves, and those that import from them.
-func (r *Resolver) Reach(modules ...*Module) ([]bool, error) {
-	importers, err := r.importers()
-	reach := make([]bool, len(r.modules))
-	for _, m := range modules {
-		reach[m.Number] = true
-		for _, importer := range importers[m.Number] {
-			reach[importer] = true
-		}
-	}
-	return reach, err
 }

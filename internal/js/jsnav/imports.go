@@ -108,7 +108,8 @@ func (r *blockReader) exportDeclaration(first jsindex.Token) {
 
 // exported finds the definition of one of the module's exports.
 func (m *Module) exported(name string, budget *int) (Definition, bool) {
-	if *budget--; *budget < 0 {
+	*budget--
+	if *budget < 0 {
 		return Definition{}, false
 	}
 	top := m.top()

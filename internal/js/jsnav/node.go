@@ -122,3 +122,12 @@ func (m *Module) expressionAt(offset int) Node {
 
 // IsModule reports whether the node stands for a module's exports.
 func (n Node) IsModule() bool { return n.form != expression }
+
+// Members returns the members of an object literal, and false for any other node.
+func (n Node) Members() ([]jsindex.Member, bool) {
+	pair, ok := n.pair("{")
+	if !ok {
+		return nil, false
+	}
+	return n.Module.Members(pair), true
+}

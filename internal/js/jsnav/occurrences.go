@@ -27,7 +27,8 @@ func occurrences(source []byte, text string) []int {
 		if skipped < 0 {
 			return offsets
 		}
-		if at += skipped; source[at] == text[0] && string(source[at:at+len(text)]) == text {
+		at += skipped
+		if source[at] == text[0] && string(source[at:at+len(text)]) == text {
 			offsets = append(offsets, at)
 		}
 	}

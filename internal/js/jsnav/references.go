@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/finders"
 	"ccassay/internal/js/jsindex"
 )
 
@@ -19,16 +20,22 @@ func (n Node) Words(word string) []Node {
 	})
 }
 
-// refersTo returns the name, or the module.name around it, if that means d.
-func (n Node) refersTo(d Definition) (Node, bool) {
+// referent returns the name, or the module.name around it, with its definition if it has one.
+func (n Node) referent() (Node, Definition) {
 	m := n.Module
 	if m.IsProperty(n.Start) {
 		n.Start = m.ChainStart(n.End)
 	} else if before := m.Previous(n.Start).Text; m.Next(n.End).Text == ":" && (before == "{" || before == ",") {
-		return Node{}, false // a key
+		return Node{}, Definition{} // a key
 	}
-	found, ok := n.Definition()
-	return n, ok && found.Name == d.Name
+	d, _ := n.Definition()
+	return n, d
+}
+
+// refersTo returns the name, or the module.name around it, if that means d.
+func (n Node) refersTo(d Definition) (Node, bool) {
+	reference, found := n.referent()
+	return reference, found.Name.Found() && found.Name == d.Name
 }
 
 // Uses returns the places in the definition's own module that name it, the declaration included.
@@ -66,100 +73,111 @@ func (d Definition) Assignments() []Node {
 }
 
 // References returns every place in the program that names the definition, under any alias.
-func (d Definition) References() ([]Node, error) {
-	words := d.Uses()
-	if !d.TopLevel {
-		return words, nil
-	}
-	var references []Node
-	seen, searched := map[Node]bool{}, map[spelling]bool{{d.Name.Module, d.Name.Code(), false}: true}
-	for ; len(words) > 0; words = words[1:] {
-		word := words[0]
-		use, refers := word.refersTo(d)
-		if refers && !seen[use] {
-			seen[use], references = true, append(references, use)
+func (d Definition) References() ([]Node, finders.Unknown) {
+	mentions, unknown := d.Name.Module.resolver.mentions([]Definition{d}, func(m *Module, names []string) (words []Node) {
+		for _, name := range names {
+			words = append(words, m.Node(0, len(m.Source)).Words(name)...)
 		}
-		for _, other := range word.otherSpellings(d, refers) {
-			if searched[other] {
-				continue
-			}
-			searched[other] = true
-			found, err := other.words()
-			if err != nil {
-				return nil, err
-			}
-			words = append(words, found...)
-		}
-	}
-	slices.SortFunc(references, func(a, b Node) int {
-		return cmp.Or(strings.Compare(a.Module.Name, b.Module.Name), a.Start-b.Start)
+		return words
 	})
-	return references, nil
-}
-
-// spelling is a word that can stand for a definition, in a module or in those that import it.
-type spelling struct {
-	module   *Module
-	word     string
-	exported bool
-}
-
-// otherSpellings returns the names under which the code at a word passes a definition on.
-func (n Node) otherSpellings(d Definition, refers bool) []spelling {
-	m := n.Module
-	var spellings []spelling
-	if sign := m.Next(n.End); sign.Text == "as" || sign.Text == ":" {
-		if local := m.At(m.Next(sign.End).Range); local.IsName() {
-			if _, ok := local.refersTo(d); ok {
-				spellings = append(spellings, spelling{m, local.Code(), false})
-			}
-		}
+	references := make([]Node, len(mentions))
+	for i, found := range mentions {
+		references[i] = found.Node
 	}
-	if !refers {
-		return spellings
-	}
-	if f, ok := n.Enclosing(); ok && f.Body() == n { // key: () => name, in a bundler's table of exports
-		if key, ok := m.Index.Name(f.Shape); ok {
-			spellings = append(spellings, spelling{m, key.Text, false})
-		}
-	}
-	for exported, source := range m.top().exports {
-		if source.name == string(n.Bytes()) {
-			spellings = append(spellings, spelling{m, exported, true})
-		}
-	}
-	return spellings
-}
-
-func (s spelling) words() ([]Node, error) {
-	if !s.exported {
-		return s.module.namespace().Words(s.word), nil
-	}
-	reach, err := s.module.resolver.Reach(s.module)
-	if err != nil {
-		return nil, err
-	}
-	words, err := s.module.resolver.locate(len(s.word), func(i int, source []byte) []int {
-		if !reach[i] {
-			return nil
-		}
-		return slices.DeleteFunc(occurrences(source, s.word), func(at int) bool { return !isWholeWord(source, at, at+len(s.word)) })
-	})
-	return slices.DeleteFunc(words, func(hit Node) bool { return !hit.Module.InCode(hit.Start) }), err
+	return references, unknown
 }
 
 // Callers returns the calls of a function, throughout the program.
-func (f Function) Callers() ([]Call, error) {
+func (f Function) Callers() ([]Call, finders.Unknown) {
 	d, ok := f.Definition()
 	if !ok {
-		return nil, nil
+		return nil, ""
 	}
-	references, err := d.References()
-	var calls []Call
+	found, unknown := f.Module.resolver.CallsTo(d)
+	calls := make([]Call, len(found))
+	for i, call := range found {
+		calls[i] = call.Call
+	}
+	return calls, unknown
+}
+
+// CallTo is a call of a known definition.
+type CallTo struct {
+	Call
+	Called Definition
+}
+
+// mention is a place that names a definition.
+type mention struct {
+	Node
+	of Definition
+}
+
+// CallsTo returns the calls of any of some definitions. It reads the program once, however many they are.
+func (r *Resolver) CallsTo(definitions ...Definition) ([]CallTo, finders.Unknown) {
+	references, unknown := r.mentions(definitions, (*Module).calleesNamed)
+	var calls []CallTo
 	for _, reference := range references {
 		if call, ok := reference.Called(); ok {
-			calls = append(calls, call)
+			calls = append(calls, CallTo{call, reference.of})
 		}
 	}
-	return calls, err
+	return calls, unknown
+}
+
+// calleesNamed returns the words before an opening parenthesis that are one of the names.
+func (m *Module) calleesNamed(names []string) []Node {
+	if len(names) == 0 {
+		return nil
+	}
+	var endsName [256]bool
+	for _, name := range names {
+		endsName[name[len(name)-1]] = true
+	}
+	var callees []Node
+	for _, pair := range m.Brackets {
+		open := int(pair.Open)
+		if open == 0 || !endsName[m.Source[open-1]] || m.Source[open] != '(' {
+			continue
+		}
+		if name := m.Previous(open); slices.Contains(names, name.Text) {
+			callees = append(callees, m.At(name.Range))
+		}
+	}
+	return callees
+}
+
+// mentions returns the places that mean one of the definitions, in order. Of a module
+// that knows one by a name, candidates gives the places where such a name stands.
+func (r *Resolver) mentions(definitions []Definition, candidates func(m *Module, names []string) []Node) ([]mention, finders.Unknown) {
+	wanted := map[Node]bool{}
+	var topLevel []Definition
+	var places []mention
+	for _, d := range definitions {
+		if d.TopLevel {
+			wanted[d.Name], topLevel = true, append(topLevel, d)
+		} else {
+			for _, use := range d.Uses() {
+				places = append(places, mention{use, d})
+			}
+		}
+	}
+	meant := func(words []Node) (references []mention) {
+		for _, word := range words {
+			if reference, d := word.referent(); wanted[d.Name] {
+				references = append(references, mention{reference, d})
+			}
+		}
+		return references
+	}
+	names, unknown := r.aliasesOf(topLevel)
+	if unknown != "" {
+		return nil, unknown
+	}
+	elsewhere, unknown := gatherIn(r, func(i int) bool { return names.local[i] != nil || names.members[i] != nil }, func(m *Module) []mention {
+		return meant(append(candidates(m, names.local[m.Number]), m.takenFromModules(names.members[m.Number])...))
+	})
+	places = append(places, elsewhere...)
+	slices.SortFunc(places, func(a, b mention) int { return cmp.Or(a.Module.Number-b.Module.Number, a.Start-b.Start) })
+	return slices.Compact(places), unknown
 }

@@ -4,7 +4,8 @@
 package jsnav
 
 import (
-	"fmt"
+	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"sync"
@@ -19,9 +20,9 @@ import (
 // returns points into the program's bytes unless stated otherwise.
 type Resolver struct {
 	Program   *finders.Program
-	modules   []func() (*Module, error)
+	modules   []func() (*Module, finders.Unknown)
 	byName    map[string]int
-	importers func() ([][]int, error)
+	importers func() []importers
 }
 
 // Module is an indexed module.
@@ -32,31 +33,33 @@ type Module struct {
 	Number   int
 	resolver *Resolver
 	top      func() *scope
+	exports  func() exportTable
 	mutex    sync.Mutex
 	scopes   map[int32]func() *scope // by the offset where a block or a function's parameters open
 }
 
 // New does no work until a module is needed.
 func New(p *finders.Program) *Resolver {
-	r := &Resolver{Program: p, modules: make([]func() (*Module, error), len(p.Modules)), byName: make(map[string]int, len(p.Modules))}
-	r.importers = sync.OnceValues(r.findImporters)
+	r := &Resolver{Program: p, modules: make([]func() (*Module, finders.Unknown), len(p.Modules)), byName: make(map[string]int, len(p.Modules))}
+	r.importers = sync.OnceValue(r.findImporters)
 	for i, source := range p.Modules {
 		r.byName[source.Name] = i
-		r.modules[i] = sync.OnceValues(func() (*Module, error) {
+		r.modules[i] = sync.OnceValues(func() (*Module, finders.Unknown) {
 			index, err := jsindex.New(source.Source)
 			if err != nil {
-				return nil, fmt.Errorf("%s cannot be read as JavaScript: %w", path.Base(source.Name), err)
+				return nil, finders.Unknown(path.Base(source.Name) + " cannot be read as JavaScript: " + err.Error())
 			}
 			m := &Module{Index: index, Name: source.Name, Number: i, resolver: r, scopes: map[int32]func() *scope{}}
 			m.top = sync.OnceValue(func() *scope { return m.readBlock(jsindex.Range{End: len(m.Source)}, true) })
-			return m, nil
+			m.exports = sync.OnceValue(m.readExports)
+			return m, ""
 		})
 	}
 	return r
 }
 
 // Module indexes Program.Modules[i], once.
-func (r *Resolver) Module(i int) (*Module, error) { return r.modules[i]() }
+func (r *Resolver) Module(i int) (*Module, finders.Unknown) { return r.modules[i]() }
 
 // imported returns the module that a specifier names, if the program holds it.
 func (m *Module) imported(specifier string) (*Module, bool) {
@@ -64,8 +67,8 @@ func (m *Module) imported(specifier string) (*Module, bool) {
 	if !ok {
 		return nil, false
 	}
-	module, err := m.resolver.Module(i)
-	return module, err == nil
+	module, unknown := m.resolver.Module(i)
+	return module, unknown == ""
 }
 
 func (r *Resolver) numberOf(specifier, importer string) (int, bool) {
@@ -77,22 +80,68 @@ func (r *Resolver) numberOf(specifier, importer string) (int, bool) {
 }
 
 // Find returns every occurrence of text, in code, literals and comments alike, in order.
-func (r *Resolver) Find(text string) ([]Node, error) { return r.FindIf(nil, text) }
+func (r *Resolver) Find(text string) ([]Node, finders.Unknown) { return r.FindIf(nil, text) }
 
-// FindIf is Find for the occurrences that keep accepts, which spares indexing
-// the modules of the rest. The spellings are all of one length.
-func (r *Resolver) FindIf(keep func(source []byte, offset int) bool, spellings ...string) ([]Node, error) {
-	found, err := literalsOf(spellings...).SearchAny(r.corpus(), search.KeepAll)
-	if err != nil {
-		return nil, err
+// FindIf is Find for several texts, and for the occurrences that keep accepts, which spares indexing the modules of the rest.
+func (r *Resolver) FindIf(keep func(source []byte, offset int) bool, texts ...string) ([]Node, finders.Unknown) {
+	ranges := make([][]jsindex.Range, len(r.modules))
+	for _, match := range literalsOf(texts...).SearchAny(r.corpus(), search.KeepAll).Matches {
+		if keep == nil || keep(r.Program.Modules[match.Text].Source, match.Start) {
+			ranges[match.Text] = append(ranges[match.Text], jsindex.Range{Start: match.Start, End: match.End})
+		}
 	}
-	offsets := make([][]int, len(r.modules))
-	for _, match := range found.Matches {
-		offsets[match.Text] = append(offsets[match.Text], match.Start)
-	}
-	return r.locate(len(spellings[0]), func(i int, source []byte) []int {
-		return slices.DeleteFunc(offsets[i], func(at int) bool { return keep != nil && !keep(source, at) })
+	return gatherIn(r, func(i int) bool { return ranges[i] != nil }, func(m *Module) []Node {
+		nodes := make([]Node, len(ranges[m.Number]))
+		for i, found := range ranges[m.Number] {
+			nodes[i] = m.At(found)
+		}
+		return nodes
 	})
+}
+
+// Literals finds the literals that are exactly text, in any kind of quotes. Where keep is not nil, it must accept the place too.
+func (r *Resolver) Literals(text string, keep func(source []byte, offset int) bool) ([]Node, finders.Unknown) {
+	hits, unknown := r.FindIf(keep, `"`+text+`"`, "'"+text+"'", "`"+text+"`")
+	return slices.DeleteFunc(hits, func(hit Node) bool { return hit.Literal().Range != hit.Range }), unknown
+}
+
+// Near accepts a place that has each of the texts within reach bytes.
+func Near(reach int, texts ...string) func(source []byte, offset int) bool {
+	return func(source []byte, offset int) bool {
+		window := source[max(offset-reach, 0):min(offset+reach, len(source))]
+		return !slices.ContainsFunc(texts, func(text string) bool { return !bytes.Contains(window, []byte(text)) })
+	}
+}
+
+// Named returns the module of that name.
+func (r *Resolver) Named(name string) (*Module, bool) {
+	i, ok := r.byName[name]
+	if !ok {
+		return nil, false
+	}
+	module, unknown := r.Module(i)
+	return module, unknown == ""
+}
+
+// Gather indexes every module, and joins what find returns for each, in order.
+func Gather[T any](r *Resolver, find func(*Module) []T) ([]T, finders.Unknown) {
+	return gatherIn(r, func(int) bool { return true }, find)
+}
+
+// gatherIn is Gather for the modules that are wanted, by their number.
+func gatherIn[T any](r *Resolver, wanted func(module int) bool, find func(*Module) []T) ([]T, finders.Unknown) {
+	found, unreadable := make([][]T, len(r.modules)), make([]finders.Unknown, len(r.modules))
+	parallel.Each(len(r.modules), func(i int) {
+		if !wanted(i) {
+			return
+		}
+		module, unknown := r.Module(i)
+		if unknown == "" {
+			found[i] = find(module)
+		}
+		unreadable[i] = unknown
+	})
+	return slices.Concat(found...), cmp.Or(unreadable...)
 }
 
 func (r *Resolver) corpus() search.Corpus { return search.Corpus{Texts: r.Program.Sources()} }
@@ -103,20 +152,4 @@ func literalsOf(texts ...string) *search.Literals {
 		needles[i] = []byte(text)
 	}
 	return search.NewLiterals(needles)
-}
-
-// locate makes nodes of one length from the offsets that find gives for each module.
-func (r *Resolver) locate(length int, find func(module int, source []byte) []int) ([]Node, error) {
-	found := make([][]Node, len(r.modules))
-	err := parallel.For(len(r.modules), func(i int) error {
-		for _, at := range find(i, r.Program.Modules[i].Source) {
-			module, err := r.Module(i)
-			if err != nil {
-				return err
-			}
-			found[i] = append(found[i], module.Node(at, at+length))
-		}
-		return nil
-	})
-	return slices.Concat(found...), err
 }

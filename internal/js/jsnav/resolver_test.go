@@ -22,9 +22,9 @@ func modules(sources ...string) *Resolver {
 // asked returns the argument of the program's one call of ask.
 func asked(t *testing.T, r *Resolver) Node {
 	t.Helper()
-	hits, err := r.Find("ask")
-	if err != nil || len(hits) != 1 {
-		t.Fatalf("found ask %d times: %v", len(hits), err)
+	hits, unknown := r.Find("ask")
+	if unknown != "" || len(hits) != 1 {
+		t.Fatalf("found ask %d times: %v", len(hits), unknown)
 	}
 	call, _ := hits[0].Called()
 	return call.Argument(0)
@@ -90,21 +90,24 @@ func TestCallersAcrossModules(t *testing.T) {
 		`import{g as h}from"/m0.js";h(2);function f(){}f(0);export{h as k}`,
 		`import{k}from"/m1.js";k(3);import.meta.require("/m0.js").g(4)`,
 		`function g(){}g(0)`,
+		`export{k as again}from"/m1.js";export*from"/m0.js"`,
+		`import{again as a,g}from"/m4.js";a(5);g(6)`,
+		`import*as all from"/m4.js";all.again(7);async function later(){let{again:b}=await import("/m4.js");b(8)}`,
 	)
 	f, _ := asked(t, r).Function()
-	calls, err := f.Callers()
+	calls, unknown := f.Callers()
 	var got []string
 	for _, call := range calls {
 		got = append(got, call.Argument(0).Code())
 	}
-	if diff := cmp.Diff([]string{"1", "2", "3", "4"}, got); err != nil || diff != "" {
-		t.Error(err, diff)
+	if diff := cmp.Diff([]string{"1", "2", "3", "4", "5", "6", "7", "8"}, got); unknown != "" || diff != "" {
+		t.Error(unknown, diff)
 	}
 }
 
-func TestBrokenModuleIsAnError(t *testing.T) {
-	if _, err := modules("ask(").Find("ask"); err == nil || !strings.Contains(err.Error(), "m0.js") {
-		t.Errorf("got %v", err)
+func TestBrokenModuleIsUnknown(t *testing.T) {
+	if _, unknown := modules("ask(").Find("ask"); !strings.Contains(string(unknown), "m0.js") {
+		t.Errorf("got %v", unknown)
 	}
 }
 
@@ -113,12 +116,13 @@ func TestReachIsTheModulesThatBindSomething(t *testing.T) {
 		`export let a=1`, `import{a}from"/m0.js"`, "import {a} from\n './m0.js'", `let{a}=await import("/m0.js")`, `import.meta.require("/m0.js")`,
 		`import"/m0.js"`, `import{a}from"/m1.js";f("/m0.js")`, `Array.from`,
 	)
-	home, err := r.Module(0)
-	if err != nil {
-		t.Fatal(err)
+	home, unknown := r.Module(0)
+	if unknown != "" {
+		t.Fatal(unknown)
 	}
-	if got, err := r.Reach(home); err != nil || !cmp.Equal(got, []bool{true, true, true, true, true, false, false, false}) {
-		t.Errorf("got %v, %v", got, err)
+	a, _ := home.LookUp("a", 0)
+	if got, unknown := r.Reach(a); unknown != "" || !cmp.Equal(got, []bool{true, true, true, true, true, false, false, false}) {
+		t.Errorf("got %v, %v", got, unknown)
 	}
 }
 
@@ -127,8 +131,8 @@ func FuzzResolve(f *testing.F) {
 		f.Add(c.sources[0], c.sources[len(c.sources)-1])
 	}
 	f.Fuzz(func(_ *testing.T, first, second string) {
-		m, err := modules(first, second).Module(0)
-		if err != nil {
+		m, unknown := modules(first, second).Module(0)
+		if unknown != "" {
 			return
 		}
 		for _, pair := range m.Brackets {

@@ -40,6 +40,8 @@ type scope struct {
 	exports map[string]export
 	// reexports holds the specifiers of export * from.
 	reexports []string
+	// getterTables holds the objects in which a bundler lists exports as arrows.
+	getterTables []jsindex.Range
 }
 
 func (s *scope) declare(b binding) {
@@ -63,7 +65,8 @@ func (s *scope) declare(b binding) {
 	if len(s.spare) == 0 {
 		s.spare = make([]binding, 2+len(s.bindings)/4)
 	}
-	if s.spare[0] = b; b.kind == Imported {
+	s.spare[0] = b
+	if b.kind == Imported {
 		s.imported = append(s.imported, &s.spare[0])
 	}
 	s.bindings[b.name], s.spare = &s.spare[0], s.spare[1:]
@@ -107,7 +110,8 @@ func (m *Module) lookUp(name string, offset int) (*scope, *binding) {
 		var s *scope
 		if inPair && (!inFunction || pair.Open >= function.Start) {
 			block, isBody := pair, inFunction && pair.Open == function.Body
-			if inPair = pair.Parent >= 0; inPair {
+			inPair = pair.Parent >= 0
+			if inPair {
 				pair = m.Brackets[pair.Parent]
 			}
 			if m.Source[block.Open] != '{' || !isBody && m.IsObject(block) {

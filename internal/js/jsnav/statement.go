@@ -40,7 +40,8 @@ func (m *Module) statementEnd(offset, depth int) int {
 	}
 	for end := offset; ; end = token.End {
 		end = m.ExpressionEnd(end)
-		if token = m.Next(end); token.Text == ";" {
+		token = m.Next(end)
+		if token.Text == ";" {
 			return token.End
 		} else if token.Text != "," {
 			return end

@@ -86,7 +86,7 @@ func (r Reply) send(w http.ResponseWriter, request Request, id string) {
 		stopReason = `"tool_use"`
 	}
 	w.Header().Set("Request-Id", "req_"+id)
-	if !request.streamed {
+	if !request.Streamed {
 		var content []string
 		for _, block := range r.blocks(id) {
 			content = append(content, block.whole)

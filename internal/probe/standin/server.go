@@ -1,5 +1,5 @@
 // Package standin is a stand-in for the Messages API. It records what a
-// release sends, answers from a script, and compares requests.
+// release sends and answers from a script.
 package standin
 
 import (
@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"ccassay/internal/messages"
 )
 
 const (
@@ -32,6 +34,12 @@ type Server struct {
 	bytes     int
 	// received also counts the requests that were turned away.
 	received int
+}
+
+// Request is a request, and when a Server chose its reply.
+type Request struct {
+	messages.Request
+	Answered time.Time
 }
 
 // Recording is what a Server received.
@@ -75,13 +83,14 @@ func (s *Server) record(body []byte) (request Request, reply Reply, id string, e
 	defer func(started time.Time) { s.recording.Busy += time.Since(started) + reply.Delay }(time.Now())
 
 	s.received++
-	switch s.bytes += len(body); {
+	s.bytes += len(body)
+	switch {
 	case len(body) > maxRequestBytes:
 		err = fmt.Errorf("a request is over %d MiB", maxRequestBytes>>20)
 	case s.bytes > maxTotalBytes || s.received > maxRequests:
 		err = fmt.Errorf("one run sent over %d requests or %d MiB", maxRequests, maxTotalBytes>>20)
 	default:
-		request, err = ParseRequest(body)
+		request.Request, err = messages.Parse(body)
 	}
 	if err != nil {
 		s.recording.Refused = err
@@ -109,7 +118,7 @@ func (s *Server) inConversation(request Request) bool {
 	// The start is enough, and lets through a release that alters the rest.
 	const enough = 24
 	opening := strings.TrimSpace(s.Prompt[:min(len(s.Prompt), enough)])
-	return len(request.Tools) > 0 && slices.ContainsFunc(request.Messages, func(b Block) bool { return strings.Contains(b.Text, opening) })
+	return len(request.Tools) > 0 && slices.ContainsFunc(request.Messages, func(b messages.Block) bool { return strings.Contains(b.Text, opening) })
 }
 
 func refuse(w http.ResponseWriter, status int, kind, message string) {

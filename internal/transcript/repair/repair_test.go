@@ -109,7 +109,7 @@ func TestNothingIsChangedForAClearRelease(t *testing.T) {
 	path := b.Save()
 	expect.Must(Repair(t.Context(), path, Options{Write: true, Verdict: finders.Clear}))
 	expect.Equal(t, textOf(path), b.String())
-	expect.Equal(t, expect.Must(Repair(t.Context(), path, Options{Write: true, Verdict: finders.Unknown})).Records, 2)
+	expect.Equal(t, expect.Must(Repair(t.Context(), path, Options{Write: true, Verdict: finders.VerdictUnknown})).Records, 2)
 }
 
 func TestUntidyFilesAreReadAndPreserved(t *testing.T) {

@@ -1,0 +1,88 @@
+package list
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"ccassay/finders"
+	"ccassay/finders/query"
+	"ccassay/internal/bytescan"
+	"ccassay/internal/quote"
+)
+
+// shortestPrompt, in bytes, is longer than nearly all messages and labels.
+const shortestPrompt = 200
+
+func promptsKind() Kind {
+	return Kind{Name: Prompts, About: "prompts", whole: listPrompts}
+}
+
+func listPrompts(b *query.Build) Listing {
+	passages, unknown := b.Strings(isProse)
+	documents, unreadable := Documents(b)
+	var prompts []Item
+	for _, passage := range passages {
+		prompts = append(prompts, Passage(passage))
+	}
+	seen := map[string]bool{}
+	prompts = slices.DeleteFunc(append(prompts, documents...), func(prompt Item) bool {
+		repeated := seen[prompt.Text]
+		seen[prompt.Text] = true
+		return repeated || prompt.Name == ""
+	})
+	listing := Listing{Items: slices.Values(prompts), Unknown: cmp.Or(unknown, unreadable)}
+	if _, unreadable := b.Code(); unreadable != "" {
+		listing.Notes = []string{quote.Capitalised(string(unreadable)) + ", and stores a template as the pieces between its slots."}
+	}
+	return listing
+}
+
+// isProse tells English from code, data and keyword lists by its small words and its punctuation.
+func isProse(text string) bool {
+	if len(text) < shortestPrompt {
+		return false
+	}
+	const sample = 4000
+	text = text[:min(len(text), sample)]
+	words, small, code := 0, 0, 0
+	for word := range strings.FieldsSeq(text) {
+		words++
+		switch word {
+		case "the", "The", "a", "an", "to", "of", "is", "are", "you", "You", "your", "that", "it", "be", "on", "when", "with", "and", "or", "not", "this", "This", "for", "in":
+			small++
+		}
+		if last := word[len(word)-1]; last == '{' || word == "}" || word == "=" || word == "//" || strings.HasSuffix(word, ");") {
+			code++
+		}
+	}
+	return words >= 20 && small*12 >= words && code*2 < small && words*20 >= len(text)
+}
+
+// Passage makes an item of a text, which has a name only if it is prose.
+func Passage(s query.String) Item {
+	item := Item{Text: s.Text, Location: s.Location}
+	if isProse(s.Text) {
+		item.Name = quote.Title(s.Text)
+	}
+	return item
+}
+
+// Documents returns the text assets, but for browser libraries. Those that are Markdown or prose have a name.
+func Documents(b *query.Build) ([]Item, finders.Unknown) {
+	var documents []Item
+	texts, unknown := b.AssetTexts()
+	for i, text := range texts {
+		extension := path.Ext(strings.TrimSuffix(b.Assets[i].Name, ".zst"))
+		if len(text) == 0 || extension == ".js" {
+			continue
+		}
+		document := Passage(query.String{Text: bytescan.String(text), Location: finders.Location{Module: b.Assets[i].Name}})
+		if extension == ".md" {
+			document.Name = quote.Title(document.Text)
+		}
+		documents = append(documents, document)
+	}
+	return documents, unknown
+}
