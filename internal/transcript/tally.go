@@ -35,7 +35,7 @@ func (in *inspector) tally() {
 		}
 		c := &result.Conversations[r.Conversation]
 		c.Responses++
-		c.Tokens.add(r.Usage)
+		c.Tokens.add(&r.Usage)
 		if r.Rebuild.Tokens > 0 {
 			causes.of(&r.Rebuild.Explanation).addRebuild(&r.Rebuild)
 			rebuilds.add(r.Conversation, r.Rebuild.Cost, &r.Rebuild)

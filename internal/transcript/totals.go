@@ -19,7 +19,7 @@ type Tokens struct {
 	CacheRead     int64 `json:"cache_read"`
 }
 
-func (t *Tokens) add(u rows.Usage) {
+func (t *Tokens) add(u *rows.Usage) {
 	t.Input += int64(u.Input)
 	t.Output += int64(u.Output)
 	t.CacheCreation += int64(u.CacheWrite)
@@ -132,7 +132,7 @@ func (g *group) add(r *usage.Judged, dollars float64, priced bool) {
 		return
 	}
 	g.Responses++
-	g.Tokens.add(r.Usage)
+	g.Tokens.add(&r.Usage)
 	g.inMainConversation = g.inMainConversation || !r.Sidechain
 	if priced {
 		addDollars(&g.Dollars, dollars)

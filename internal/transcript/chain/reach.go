@@ -43,13 +43,13 @@ func (t *Tree) markLoaded() {
 	if t.keptTail != 0 && compaction == t.boundary {
 		t.markChain(t.Find(t.keptTail))
 	}
-	siblings := t.responsesOnChain()
+	split := t.splitResponses(min(compaction, cmp.Or(t.Find(t.keptHead), compaction)))
 	for at, n := range t.Nodes.All() {
 		switch {
 		case n.place == onChain:
 		case n.is(sidechain) && t.main.node != 0:
 			n.place = elsewhere
-		case siblings[n.Response] || t.belongsWithParent(n):
+		case split[n.Response] || t.belongsWithParent(n):
 			n.place = besideChain
 		case at < compaction:
 			n.place = compacted
@@ -70,15 +70,23 @@ func (t *Tree) markChain(from table.Ref) (top table.Ref) {
 	return top
 }
 
-// responsesOnChain finds the responses that have a row on the chain.
-func (t *Tree) responsesOnChain() map[rows.ID]bool {
-	found := map[rows.ID]bool{}
-	for _, n := range t.Nodes.All() {
-		if n.Response != 0 && n.place == onChain {
-			found[n.Response] = true
+// splitResponses finds the responses that have a row on the chain, and another off it after the given row.
+func (t *Tree) splitResponses(after table.Ref) map[rows.ID]bool {
+	split := map[rows.ID]bool{}
+	for at, n := range t.Nodes.All() {
+		if n.Response != 0 && n.place != onChain && at > after {
+			split[n.Response] = false
 		}
 	}
-	return found
+	for _, n := range t.Nodes.All() {
+		if n.place != onChain {
+			continue
+		}
+		if _, hasRowOffChain := split[n.Response]; hasRowOffChain {
+			split[n.Response] = true
+		}
+	}
+	return split
 }
 
 // belongsWithParent reports whether a row is no turn of its own, but part of a loaded one.

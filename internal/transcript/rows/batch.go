@@ -2,18 +2,16 @@ package rows
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"os"
 )
 
 // batch is the lines that start in one chunk.
 type batch struct {
 	parser
-	buffer []byte
+	window window
 	rows   []Row
 	lines  LineCounts
-	// unfinished is the offset of a line that runs past the buffer, or -1.
+	// unfinished is the offset of a line that runs past the window, or -1.
 	unfinished int64
 }
 
@@ -25,15 +23,11 @@ func (b *batch) read(file *os.File, start, size int64) error {
 	b.reset()
 	// The byte before the chunk tells whether a line starts with it.
 	from := max(start-1, 0)
-	length := min(start+chunkSize+overhang, size) - from
-	if int64(cap(b.buffer)) < length {
-		b.buffer = make([]byte, min(2*length, 1+chunkSize+overhang))
-	}
-	n, err := file.ReadAt(b.buffer[:length], from)
-	if err != nil && !errors.Is(err, io.EOF) {
+	text, err := b.window.load(file, from, min(start+chunkSize+overhang, size)-from)
+	if err != nil {
 		return err
 	}
-	text, at := b.buffer[:n], 0
+	at, n := 0, len(text)
 	if start > 0 {
 		at = bytes.IndexByte(text, '\n') + 1
 		if at == 0 {

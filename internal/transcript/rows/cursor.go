@@ -71,43 +71,6 @@ func (c *cursor) next(closing byte) bool {
 	return b == ','
 }
 
-func (c *cursor) key() []byte {
-	if c.peek() != '"' {
-		c.fail()
-		return nil
-	}
-	name := c.quoted()
-	if c.peek() != ':' {
-		c.fail()
-		return nil
-	}
-	c.at++
-	return name
-}
-
-// quoted reads the string at the cursor, leaving its escapes as they are.
-func (c *cursor) quoted() []byte {
-	text, start := c.text, c.at+1
-	for from := start; ; {
-		n := bytes.IndexByte(text[from:], '"')
-		if n < 0 {
-			c.fail()
-			return nil
-		}
-		end := from + n
-		before := end - 1
-		for text[before] == '\\' {
-			before--
-		}
-		backslashes := end - before - 1
-		if backslashes&1 == 0 {
-			c.at = end + 1
-			return text[start:end]
-		}
-		from = end + 1
-	}
-}
-
 // str returns a string with its escapes as they are, or nil for another kind of value.
 func (c *cursor) str() []byte {
 	if c.peek() == '"' {

@@ -115,13 +115,13 @@ type Usage struct {
 }
 
 // Cached is the part of the request that was in the cache afterwards.
-func (u Usage) Cached() int64 { return int64(u.CacheRead) + int64(u.CacheWrite) }
+func (u *Usage) Cached() int64 { return int64(u.CacheRead) + int64(u.CacheWrite) }
 
 // Prompt is the size of the whole request.
-func (u Usage) Prompt() int64 { return u.Cached() + int64(u.Input) }
+func (u *Usage) Prompt() int64 { return u.Cached() + int64(u.Input) }
 
 // Total counts every token.
-func (u Usage) Total() int64 { return u.Prompt() + int64(u.Output) }
+func (u *Usage) Total() int64 { return u.Prompt() + int64(u.Output) }
 
 // AdvisorCall is the usage of one request to an advisor model.
 type AdvisorCall struct {

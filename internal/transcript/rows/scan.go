@@ -63,8 +63,7 @@ func FileError(path string, cause error) error {
 	return &fs.PathError{Op: "read", Path: path, Err: cause}
 }
 
-// scanner parses chunks on every processor and hands them on in order. It reads
-// rather than maps, so that the memory in use does not grow with the file.
+// scanner parses chunks on every processor and hands them on in order.
 type scanner struct {
 	handler Handler
 	batches chan *batch
@@ -95,12 +94,16 @@ func Scan(ctx context.Context, sources []Source, handler Handler) error {
 	turns := turnstile{changed: sync.NewCond(new(sync.Mutex))}
 	return parallel.Limited(workers, len(chunks), func(i int) error {
 		b, at := <-s.batches, chunks[i]
-		defer func() { s.batches <- b }()
+		defer func() {
+			b.window.release()
+			s.batches <- b
+		}()
 		size := sources[at.source].Size
 		file, err := sources[at.source].Open()
 		if err == nil {
-			err = errors.Join(b.read(file, at.start, size), ctx.Err())
+			err = parallel.Guard(func() error { return errors.Join(b.read(file, at.start, size), ctx.Err()) })
 		}
+		// Even a chunk that failed takes its turn, since the later ones wait for it.
 		return turns.take(i, func() error {
 			if err == nil {
 				err = s.deliver(b, file, size)
@@ -133,7 +136,7 @@ func (t *turnstile) take(turn int, job func() error) error {
 	defer t.changed.Broadcast()
 	t.next++
 	if t.failure == nil {
-		t.failure = job()
+		t.failure = parallel.Guard(job)
 	}
 	return t.failure
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"ccassay/internal/parallel"
 	"ccassay/internal/testkit/transcripttest"
 	"ccassay/internal/testkit/transcripttest/expect"
 )
@@ -75,7 +77,7 @@ func FuzzPlaceholders(f *testing.F) {
 
 // The standard decoder replaces a lone surrogate, and nothing else in valid UTF-8, by U+FFFD.
 func FuzzLoneSurrogate(f *testing.F) {
-	for _, text := range []string{`\ud83d\ude00`, `\ud83d`, `a long text \uDE00 here`, `\\ud83d`, `\\\ud83d`, `\ud83d\ud83d\ude00`, `\ud83d\n`, `\u00e9\ud83d\ude00\ude00`} {
+	for _, text := range []string{`\ud83d\ude00`, `\ud83d`, `a text that is long enough to be read in words has \uDE00 in the middle of all the rest`, `\\ud83d`, `\\\ud83d`, `\ud83d\ud83d\ude00`, `\ud83d\n`, `\u00e9\ud83d\ude00\ude00`} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, escaped string) {
@@ -86,4 +88,42 @@ func FuzzLoneSurrogate(f *testing.F) {
 			expect.Equal(t, got, strings.ContainsRune(text, utf8.RuneError))
 		}
 	})
+}
+
+// truncator empties the file as soon as it gets a row.
+type truncator struct{ path string }
+
+func (t truncator) Row(r *Row) {
+	expect.NoError(os.Truncate(t.path, 0))
+	Unescape(r.CWD)
+}
+
+func (truncator) EndOfFile(int, *os.File, LineCounts) error { return nil }
+
+func TestAFileThatShrinksUnderTheScanIsAnError(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a chunk is copied there, and stays whole")
+	}
+	text := strings.Repeat(`{"type":"user","cwd":"`+strings.Repeat("x", 1000)+"\"}\n", 10_000)
+	path := transcripttest.Save(t, text)
+	file := expect.Must(os.Open(path))
+	defer file.Close()
+	err := Scan(t.Context(), []Source{{int64(len(text)), func() (*os.File, error) { return file, nil }}}, truncator{path})
+	expect.Error(t, err, parallel.ErrFileChanged.Error())
+}
+
+func TestStringsEndWhereTheStandardEncoderEndedThem(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{`"`, `\`, `]`, `#`, `:`, "x", "é", "plain text "}
+	for range 20_000 {
+		var text strings.Builder
+		for range random.IntN(40) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		quoted := string(expect.Must(json.Marshal(text.String())))
+		r, ok := Parse([]byte(`{` + quoted + `:1,"cwd":` + quoted + `,"version":"a long text with \" in it"}`))
+		if !ok || Unescape(r.CWD) != text.String() {
+			t.Fatalf("%s was read as %s", quoted, r.CWD)
+		}
+	}
 }

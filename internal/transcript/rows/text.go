@@ -72,11 +72,14 @@ func hasLoneSurrogate(text []byte) bool {
 // nextUnicodeEscape returns where \u next stands, or len(text). Source code in
 // JSON is so full of backslashes that bytes.Index takes several times as long.
 func nextUnicodeEscape(text []byte, at int) int {
-	const wordSize = 8
-	for ; at+wordSize < len(text); at += wordSize {
-		window := (*[wordSize + 1]byte)(text[at:])
-		firsts, seconds := binary.LittleEndian.Uint64(window[:]), binary.LittleEndian.Uint64(window[1:])
-		if bytescan.FirstZero((firsts^'\\'*bytescan.EachByte)|(seconds^'u'*bytescan.EachByte)) != 0 {
+	const stride = 4 * wordSize
+	hasEscape := func(text []byte) uint64 {
+		firsts, seconds := binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[1:])
+		return bytescan.FirstZero((firsts ^ '\\'*bytescan.EachByte) | (seconds ^ 'u'*bytescan.EachByte))
+	}
+	for ; at+stride < len(text); at += stride {
+		next := (*[stride + 1]byte)(text[at:])
+		if hasEscape(next[:])|hasEscape(next[wordSize:])|hasEscape(next[2*wordSize:])|hasEscape(next[3*wordSize:]) != 0 {
 			break
 		}
 	}

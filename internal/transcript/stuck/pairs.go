@@ -24,6 +24,9 @@ func (b *toolBlock) byServer() bool { return b.kind == rows.ServerCall || b.kind
 // reportUnpaired pairs the loaded calls and results. The API wants each result
 // in the message that follows its call, so one that comes after a later response is no answer.
 func reportUnpaired(blocks *table.List[toolBlock], tree *chain.Tree, report func(Problem)) {
+	if blocks.Last() == 0 {
+		return
+	}
 	// A pair has one key. Rows can be written out of order, so either half may come first.
 	type key struct{ call, response rows.ID }
 	waiting := map[key]*toolBlock{}

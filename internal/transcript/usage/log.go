@@ -93,7 +93,7 @@ type Log struct {
 	words    table.Names
 	requests requestLog
 	// passes has the first and last pass of the few responses that had several.
-	passes map[table.Ref][2]rows.Usage
+	passes map[table.Ref]*[2]rows.Usage
 	// prices is by model, and is filled as they are asked for.
 	prices []price
 
@@ -161,9 +161,9 @@ func (l *Log) enter(r *rows.Row, above ancestry) table.Ref {
 	at := l.merge(&entry)
 	if len(r.Passes) > 1 {
 		if l.passes == nil {
-			l.passes = map[table.Ref][2]rows.Usage{}
+			l.passes = map[table.Ref]*[2]rows.Usage{}
 		}
-		l.passes[at] = [2]rows.Usage{r.Passes[0], r.Passes[len(r.Passes)-1]}
+		l.passes[at] = &[2]rows.Usage{r.Passes[0], r.Passes[len(r.Passes)-1]}
 	}
 	return at
 }

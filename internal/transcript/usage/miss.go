@@ -95,7 +95,7 @@ func (j *judge) judge(at table.Ref, judged *Judged) {
 	state.hourly = r.CacheWrite1h > 0 || r.cacheRequested == oneHour || r.CacheWrite == 0 && before.hourly
 	rewritten, resent := j.shortfall(at)
 	if rewritten > 0 {
-		price := writePrice(r.Usage)
+		price := writePrice(&r.Usage)
 		judged.Rebuild = Rebuild{
 			Miss:   j.describe(r, rewritten, price, j.explain(r)),
 			Tokens: rewritten, Price: Round(price, CostDecimals), Cost: Round(float64(rewritten)*price, CostDecimals),
@@ -139,12 +139,12 @@ func (j *judge) shortfall(at table.Ref) (rewritten, resent int64) {
 	return rewritten, resent
 }
 
-func (l *Log) firstAndLastPass(at table.Ref) (first, last rows.Usage) {
+func (l *Log) firstAndLastPass(at table.Ref) (first, last *rows.Usage) {
 	passes, several := l.passes[at]
 	if several {
-		return passes[0], passes[1]
+		return &passes[0], &passes[1]
 	}
-	return l.Responses.At(at).Usage, l.Responses.At(at).Usage
+	return &l.Responses.At(at).Usage, &l.Responses.At(at).Usage
 }
 
 // describe prices some tokens that each cost paid, where they could have been hits.

@@ -106,14 +106,14 @@ func (l *Log) dollarsPerToken(r *Response) float64 {
 }
 
 // writePrice is the mean price of the tokens that a response wrote to the cache.
-func writePrice(u rows.Usage) float64 {
+func writePrice(u *rows.Usage) float64 {
 	hourShare := float64(u.CacheWrite1h) / float64(max(u.CacheWrite, 1))
 	return fiveMinuteWritePrice + (oneHourWritePrice-fiveMinuteWritePrice)*hourShare
 }
 
 // Dollars returns what a response's tokens cost at list prices.
 func (l *Log) Dollars(r *Response) (dollars float64, known bool) {
-	inputs := float64(r.Input) + outputPrice*float64(r.Output) + writePrice(r.Usage)*float64(r.CacheWrite) + l.price(r.Model).hit*float64(r.CacheRead)
+	inputs := float64(r.Input) + outputPrice*float64(r.Output) + writePrice(&r.Usage)*float64(r.CacheWrite) + l.price(r.Model).hit*float64(r.CacheRead)
 	perToken := l.dollarsPerToken(r)
 	return inputs * perToken, perToken != 0
 }
