@@ -40,7 +40,7 @@ func (x *Index) startsNewStatement(previous, token Token) bool {
 		return false
 	case previous.Kind() == Operator && previous.Text != "++" && previous.Text != "--":
 		return false
-	case previous.Kind() == Word && takesOperand(previous.Text) && !x.IsProperty(previous.Start):
+	case previous.Kind() == Word && x.takesOperand(previous) && !x.IsProperty(previous.Start):
 		return false
 	}
 	starts := token.Kind() == Word && token.Text != "in" && token.Text != "instanceof" || token.Kind() == String || token.Kind() == Number
@@ -148,7 +148,7 @@ func (x *Index) IsObject(pair Bracket) bool {
 		case "do", "else":
 			return false
 		}
-		return takesOperand(before.Text)
+		return x.takesOperand(before)
 	case Operator:
 		if before.Text == ":" { // a value, unless it follows a label or a case
 			return x.startsWithMember(pair)
@@ -188,7 +188,7 @@ func (x *Index) ChainStart(end int) int {
 			}
 		case token.Kind() == Word && x.IsProperty(token.Start):
 			start = x.Previous(token.Start).Start
-		case token.Kind() == Word && !takesOperand(token.Text), token.Kind() == String, token.Kind() == Template, token.Kind() == Regexp:
+		case token.Kind() == Word && !x.takesOperand(token), token.Kind() == String, token.Kind() == Template, token.Kind() == Regexp:
 			return token.Start
 		case token.Text == "}" && start < end && x.Source[start] == '.':
 			return token.Start

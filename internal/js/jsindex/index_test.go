@@ -29,6 +29,8 @@ var literalCases = map[string][]string{
 	"`a${b+`c${'d'}`}e\\`${f}\r\n`":                       {"a${}e`${}\n", "c${}", "d"},
 	"'a\\\r\nb'":                                          {"ab"},
 	`a=b/c/d;e=(f)/g/h;i[0]/j/k;l++/m/n;o.return/p/q`:     nil,
+	`f(of/2),g(of/2);{}of/h/i;for(j=of/k/l;;);`:           nil,
+	`for(of of/'/.exec(a));for await([b]of/"/.c);`:        {`/'/`, `/"/`},
 	`if(a)/'/.test(b);return/[/"]/g;x={}/2/y;{}/\//.a`:    {`/'/`, `/[/"]/g`, `/\//`},
 	"\uFEFF#!/bin/it's\n// it's\na/* ' */ /b/c;d=/**//e/": {"/e/"},
 }

@@ -200,14 +200,30 @@ func (s *skimmer) expectsOperand(at int) bool {
 	case '.':
 		return end >= 2 && s.Source[end-2] == '.'
 	}
-	return !IsWordByte(s.Source[end-1]) || takesOperand(s.keywordBefore(end))
+	word := s.wordBefore(end)
+	return !IsWordByte(s.Source[end-1]) || s.takesOperand(word) && !s.IsProperty(word.Start)
 }
 
-// takesOperand reports whether an expression or statement starts after a keyword.
-func takesOperand(word string) bool {
-	switch word {
-	case "return", "typeof", "instanceof", "in", "of", "new", "delete", "void", "throw", "case", "do", "else", "yield", "await", "default", "extends":
+// takesOperand reports whether an expression or statement starts after a word.
+func (x *Index) takesOperand(word Token) bool {
+	switch word.Text {
+	case "return", "typeof", "instanceof", "in", "new", "delete", "void", "throw", "case", "do", "else", "yield", "await", "default", "extends":
 		return true
+	case "of":
+		return x.followsLoopVariable(word.Start)
 	}
 	return false
+}
+
+// followsLoopVariable tells the keyword of from a variable, to which minifiers give that name too.
+func (x *Index) followsLoopVariable(offset int) bool {
+	head, ok := x.Enclosing(offset)
+	if !ok || x.Source[head.Open] != '(' || !slices.Contains([]string{"for", "await"}, x.keywordBefore(int(head.Open))) {
+		return false
+	}
+	end := x.spaceBefore(offset)
+	if before := x.wordBefore(end); before.Text != "" {
+		return before.Text == "of" || !x.takesOperand(before)
+	}
+	return x.Source[end-1] == ']' || x.Source[end-1] == '}'
 }
