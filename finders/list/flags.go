@@ -1,6 +1,7 @@
 package list
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,8 +49,22 @@ func readFlags(_ *query.Build, code query.Code, found *tally) finders.Unknown {
 			}
 		}
 	}
-	return unknown
+	starts, unreadable := code.Mentions(entryCheckpoint)
+	for _, literal := range literals {
+		name := literal.Written()
+		inEntry := slices.ContainsFunc(starts, func(start query.Value) bool {
+			entry, ok := start.Enclosing()
+			return ok && query.Inside(literal, entry)
+		})
+		if inEntry && slices.Equal(spotFlags(name), []string{name}) && found.entries[name] == nil {
+			found.add(name, literal.Location()).note("usage", name)
+		}
+	}
+	return cmp.Or(unknown, unreadable)
 }
+
+// entryCheckpoint is logged by the function that looks through the arguments before any option is declared.
+const entryCheckpoint = "cli_entry"
 
 // declaredOption returns the description of the option whose usage is a literal.
 func declaredOption(usage query.Value) (description query.Value, ok bool) {

@@ -48,14 +48,15 @@ type wrapper struct {
 }
 
 func findRemoteNames(b *query.Build) (remoteNames, finders.Unknown) {
-	const mostRounds = 8
 	code, _ := b.Code()
 	t := &remoteTrace{code: code, seen: map[query.Parameter]bool{}, keys: map[string]remoteUse{}}
+	const mostRounds = 8
 	unknown := t.start()
 	for round := 0; round < mostRounds && len(t.wrappers) > 0 && unknown == ""; round++ {
 		unknown = t.followWrappers()
 	}
-	return t.names, cmp.Or(unknown, t.addStoredNames())
+	unreadable := t.addLeftovers()
+	return t.names, cmp.Or(unknown, unreadable)
 }
 
 // start finds the uses that the property names of the clients and their caches give away, which minifying keeps.
@@ -186,20 +187,4 @@ func (w wrapper) fallbackIn(call query.Call) query.Value {
 		return w.use.fallback
 	}
 	return query.Nothing()
-}
-
-// addStoredNames adds the names that reach no use by a path that could be followed, but are stored under a key that a use reads.
-func (t *remoteTrace) addStoredNames() finders.Unknown {
-	known := map[string]bool{}
-	for _, use := range t.names {
-		known[query.TextOf(use.name)] = true
-	}
-	literals, unknown := t.code.Literals(func(text string) bool { return isRemoteName(text) && !known[text] })
-	for _, literal := range literals {
-		_, key, _ := literal.StoredIn()
-		if use, ok := t.keys[key]; ok {
-			t.names = append(t.names, remoteUse{role: use.role, name: literal, fallback: query.Nothing()})
-		}
-	}
-	return unknown
 }

@@ -86,6 +86,8 @@ type Function interface {
 	Location() finders.Location
 	// Name is the key of a method, and empty for a function whose name a minifier chose.
 	Name() string
+	// Outer returns the function in which this one is written.
+	Outer() (Function, bool)
 	// Results returns what it can return.
 	Results() []Value
 	// Calls returns the calls in it, in order.
@@ -94,6 +96,16 @@ type Function interface {
 	Keys() []string
 	// Cases returns the strings with which it compares a property of its first parameter.
 	Cases(property string) []Value
+}
+
+// Inside reports whether a value is used in a function, or in one that is written inside it.
+func Inside(v Value, function Function) bool {
+	for f, ok := v.Enclosing(); ok; f, ok = f.Outer() {
+		if f == function {
+			return true
+		}
+	}
+	return false
 }
 
 // Member is a key and its value, or with no key a value whose members are spread in.

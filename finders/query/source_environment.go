@@ -153,7 +153,9 @@ func (c sourceCode) reachOfAccessors() ([]bool, finders.Unknown) {
 	}
 	const reach = 4096
 	reads, unknown := c.resolver.FindIf(jsnav.Near(reach, definesProperty), processEnv+"[")
+	var own []int
 	for i := range reads {
+		own = append(own, reads[i].Module.Number)
 		for f, ok := reads[i].Enclosing(); ok; f, ok = f.Outer() {
 			reads[i] = f.Node
 		}
@@ -172,5 +174,11 @@ func (c sourceCode) reachOfAccessors() ([]bool, finders.Unknown) {
 		}
 	}
 	modules, unreadable := c.resolver.Reach(accessors...)
-	return modules, cmp.Or(unknown, unreadable)
+	if unreadable != "" {
+		return nil, unreadable
+	}
+	for _, number := range own {
+		modules[number] = true
+	}
+	return modules, unknown
 }

@@ -155,6 +155,11 @@ type sourceFunction struct{ function jsnav.Function }
 func (f sourceFunction) Location() finders.Location { return sourceValue{f.function.Node}.Location() }
 func (f sourceFunction) Results() []Value           { return valuesOf(f.function.Results()) }
 
+func (f sourceFunction) Outer() (Function, bool) {
+	outer, ok := f.function.Outer()
+	return sourceFunction{outer}, ok
+}
+
 func (f sourceFunction) Name() string {
 	m := f.function.Module
 	if m == nil {

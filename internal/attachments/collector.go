@@ -33,7 +33,7 @@ func findCollector(b *query.Build) (Collector, finders.Unknown) {
 		collector := Collector{}
 		for _, call := range gatherer.Calls() {
 			label := query.TextOf(call.Argument(0))
-			if _, produces := call.Argument(1).Function(); produces && label != "" && sameCallee(call, register) {
+			if len(call.Arguments) == len(register.Arguments) && label != "" && sameCallee(call, register) {
 				collector[label] = call
 			}
 		}

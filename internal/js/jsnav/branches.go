@@ -55,7 +55,7 @@ func (n Node) appendChoices(choices []Node, budget *int) []Node {
 }
 
 func (n Node) options() []Node {
-	if n.IsModule() {
+	if !n.Found() || n.IsModule() {
 		return nil
 	}
 	if branches := n.Branches(); len(branches) > 1 || len(branches) == 1 && branches[0] != n {
