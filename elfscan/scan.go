@@ -79,7 +79,8 @@ func scanImage(file []byte, within Range) (*Executable, error) {
 	}
 	payload, prefixed := prefixedPayload(image, found.prefixAt)
 	if !prefixed {
-		if payload, err = overlayPayload(image, found); err != nil {
+		payload, err = overlayPayload(image, found)
+		if err != nil {
 			return nil, err
 		}
 	}

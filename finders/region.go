@@ -41,7 +41,8 @@ func Tile(whole Region, claims []Region) []Region {
 	var tiles []Region
 	next := whole.Start
 	extendTo := func(kind RegionKind, end int) {
-		if end = min(end, whole.End); end > next {
+		end = min(end, whole.End)
+		if end > next {
 			tiles = append(tiles, Region{Kind: kind, Start: next, End: end})
 			next = end
 		}

@@ -43,7 +43,8 @@ func TestDistinctKeepsTheFirstOfEachTextInAnyEncoding(t *testing.T) {
 			text, encoding := strings.Repeat("é"+strconv.Itoa(random.IntN(1500)), random.IntN(3)), Encoding(random.IntN(3))
 			stored, _ := encoding.Encode(text)
 			list.Spans = append(list.Spans, Span{uint32(len(list.Pool)), uint32(len(list.Pool) + len(stored)), encoding})
-			if list.Pool = append(list.Pool, stored...); !seen[text] {
+			list.Pool = append(list.Pool, stored...)
+			if !seen[text] {
 				seen[text], want = true, append(want, Entry{list.Name, i, text})
 			}
 		}

@@ -17,7 +17,7 @@ var layers = [][]string{
 	// Formats.
 	{"bunbundle/aot", "internal/js/jsindex", "internal/messages", "internal/npm", "internal/search"},
 	{"bunbundle", "internal/js/jsnav", "internal/js/jsprint"},
-	{"internal/js/jseval"},
+	{"internal/js/jsdiff", "internal/js/jseval"},
 
 	// Transcripts.
 	{"internal/transcript/table", "internal/transcript/rows"},

@@ -35,7 +35,8 @@ break. To read the recipe from a release itself, use drift.`,
 					return err
 				}
 				var endsLine bool
-				if text, endsLine = strings.CutSuffix(piped, "\r\n"); !endsLine {
+				text, endsLine = strings.CutSuffix(piped, "\r\n")
+				if !endsLine {
 					text = strings.TrimSuffix(piped, "\n")
 				}
 			}

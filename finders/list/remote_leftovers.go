@@ -43,5 +43,6 @@ func (t *remoteTrace) useAt(place query.Value) (remoteUse, bool) {
 		return remoteUse{role: logsEvent, fallback: query.Nothing()}, true
 	}
 	_, isScalar := next.Scalar()
-	return remoteUse{role: readsGate, fallback: next}, position == 0 && (isScalar || !next.Found())
+	_, isOwn := call.Callee.Function()
+	return remoteUse{role: readsGate, fallback: next}, position == 0 && (isScalar || isOwn && !next.Found())
 }

@@ -13,15 +13,10 @@ import (
 // A program says much that it holds in no one piece: a template's slots are
 // filled and literals are joined as it runs. This file decides whether a text
 // that was not found could come about that way. It could if pieces of it, each
-// reaching to the edge of a literal or to the edge of the text, cover most of it.
-const (
-	// seedLength is the fewest bytes of a piece. Shorter ones count as part of a gap.
-	seedLength = 9
-	// longestGap is the most words in a row that may be left to values known only at run time.
-	longestGap = 4
-	// leastCovered is the share of the text that pieces must cover.
-	leastCovered = 0.45
-)
+// reaching to the edge of a literal or to the edge of the text, cover enough of it.
+
+// seedLength is the fewest bytes of a piece. Shorter ones count as part of a gap.
+const seedLength = 9
 
 // InPieces is the reason given for a text that could be put together at run time.
 const InPieces finders.Unknown = "it is in no one string, but could be put together from the pieces of a template"
@@ -46,6 +41,8 @@ func (p Pattern) phrase() string {
 type piece struct {
 	phrase, start, end int
 	in                 Match
+	// openStart and openEnd mark the edges to which the program can add words, such as a template's slot.
+	openStart, openEnd bool
 }
 
 // assemble answers for each pattern's phrase: found where constants fill a template's
@@ -111,7 +108,7 @@ func newSeeds(phrases []string) *seeds {
 		for _, part := range spell(phrase) {
 			run := string(part.ways[0])
 			for at := 0; len(part.ways) == 1 && at+seedLength <= len(run); at++ {
-				if at > 0 && run[at] != ' ' && at+seedLength < len(run) {
+				if at > 0 && run[at] != ' ' && run[at-1] != ' ' && at+seedLength < len(run) {
 					continue
 				}
 				seed := run[at : at+seedLength]
@@ -152,7 +149,7 @@ func (s *seeds) inTexts(h haystack) []piece {
 	}
 	return slices.Concat(search.Visit(search.NewLiterals(needles), h.Corpus, func(pieces *[]piece, seed, text, start int) {
 		for _, place := range s.places[seed] {
-			if found, ok := growInSource(s.phrases[place.phrase], place.offset, h.Texts[text], start); ok {
+			if found, ok := grow(s.phrases[place.phrase], place.offset, h.Texts[text], start, h.basis == BasisSource); ok {
 				found.phrase, found.in.Location = place.phrase, h.locate(text, found.in.Start)
 				*pieces = append(*pieces, found)
 			}
@@ -198,35 +195,4 @@ func (s *seeds) couldFill(template string) bool {
 
 func comparePieces(a, b piece) int {
 	return cmp.Or(a.phrase-b.phrase, a.start-b.start, b.end-a.end, strings.Compare(a.in.Module, b.in.Module), a.in.Offset-b.in.Offset)
-}
-
-// bestCover picks the pieces, sorted by start, that cover most of a phrase. It returns none if they leave too much.
-func bestCover(phrase string, pieces []piece) []piece {
-	pieces = slices.CompactFunc(slices.Clone(pieces), func(a, b piece) bool { return a.start == b.start && a.end == b.end })
-	bridgeable := func(from, to int) bool { return from <= to && len(strings.Fields(phrase[from:to])) <= longestGap }
-	// covered is the most bytes that a chain ending in each piece covers, and 0 if none reaches it.
-	covered, previous, last := make([]int, len(pieces)), make([]int, len(pieces)), -1
-	for i, p := range pieces {
-		previous[i] = -1
-		if bridgeable(0, p.start) {
-			covered[i] = p.end - p.start
-		}
-		for j, earlier := range pieces[:i] {
-			if total := covered[j] + p.end - p.start; covered[j] > 0 && total > covered[i] && bridgeable(earlier.end, p.start) {
-				covered[i], previous[i] = total, j
-			}
-		}
-		if bridgeable(p.end, len(phrase)) && (last < 0 || covered[i] > covered[last]) {
-			last = i
-		}
-	}
-	if last < 0 || float64(covered[last]) < leastCovered*float64(len(phrase)) {
-		return nil
-	}
-	var cover []piece
-	for i := last; i >= 0; i = previous[i] {
-		cover = append(cover, pieces[i])
-	}
-	slices.Reverse(cover)
-	return cover
 }

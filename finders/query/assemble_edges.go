@@ -1,6 +1,7 @@
 package query
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -22,32 +23,42 @@ func placeEntry(phrase string, seedAt int, entry []byte) (piece, bool) {
 			at += skipped
 			before, after := min(at, seedAt), min(len(text)-at, len(phrase)-seedAt)
 			if text[at-before:at+after] == phrase[seedAt-before:seedAt+after] {
-				return piece{start: seedAt - before, end: seedAt + after, in: Match{In: entry, Start: at - before, End: at + after}}, true
+				found := piece{start: seedAt - before, end: seedAt + after, in: Match{In: entry, Start: at - before, End: at + after}}
+				found.openStart = found.start > 0 && !jsindex.IsWordByte(text[0])
+				found.openEnd = found.end < len(phrase) && !jsindex.IsWordByte(text[len(text)-1])
+				return found, true
 			}
 		}
 	}
 	return piece{}, false
 }
 
-// growInSource extends a seed both ways, as far as the last edge of a literal or of the phrase that it reaches.
-func growInSource(phrase string, seedAt int, source []byte, at int) (piece, bool) {
-	end, sourceEnd, ok := growForwards(phrase, seedAt+seedLength, source, at+seedLength)
+// grow extends a seed both ways in source or in a document, as far as the last edge of a literal or of the phrase that it reaches.
+func grow(phrase string, seedAt int, text []byte, at int, isSource bool) (piece, bool) {
+	end, textEnd, ok := growForwards(phrase, seedAt+seedLength, text, at+seedLength, isSource)
 	if !ok {
 		return piece{}, false
 	}
-	start, sourceStart, ok := growBackwards(phrase, seedAt, source, at)
-	return piece{start: start, end: end, in: Match{In: source, Start: sourceStart, End: sourceEnd}}, ok
+	start, textStart, ok := growBackwards(phrase, seedAt, text, at, isSource)
+	if !ok {
+		return piece{}, false
+	}
+	return piece{
+		start: start, end: end, in: Match{In: text, Start: textStart, End: textEnd},
+		openStart: start > 0 && (phrase[start] == ' ' || textStart > 0 && text[textStart-1] == '}'),
+		openEnd:   end < len(phrase) && (phrase[end-1] == ' ' || startsSlot(text[textEnd:])),
+	}, true
 }
 
 // longestEscape is the length of \uD83D\uDE00.
 const longestEscape = 12
 
-func growForwards(phrase string, at int, source []byte, sourceAt int) (end, sourceEnd int, ok bool) {
+func growForwards(phrase string, at int, source []byte, sourceAt int, isSource bool) (end, sourceEnd int, ok bool) {
 	for at < len(phrase) {
 		if sourceAt == len(source) {
 			return at, sourceAt, true
 		}
-		if endsPiece(source[sourceAt:]) {
+		if startsSlot(source[sourceAt:]) || isSource && closesLiteral(source, sourceAt) {
 			end, sourceEnd, ok = at, sourceAt, true
 		}
 		wanted, size := utf8.DecodeRuneInString(phrase[at:])
@@ -62,12 +73,12 @@ func growForwards(phrase string, at int, source []byte, sourceAt int) (end, sour
 	return at, sourceAt, true
 }
 
-func growBackwards(phrase string, at int, source []byte, sourceAt int) (start, sourceStart int, ok bool) {
+func growBackwards(phrase string, at int, source []byte, sourceAt int, isSource bool) (start, sourceStart int, ok bool) {
 	for at > 0 {
 		if sourceAt == 0 {
 			return at, sourceAt, true
 		}
-		if strings.IndexByte("\"'`}", source[sourceAt-1]) >= 0 && (sourceAt == 1 || source[sourceAt-2] != '\\') {
+		if source[sourceAt-1] == '}' || isSource && opensLiteral(source, sourceAt-1) {
 			start, sourceStart, ok = at, sourceAt, true
 		}
 		wanted, size := utf8.DecodeLastRuneInString(phrase[:at])
@@ -82,9 +93,29 @@ func growBackwards(phrase string, at int, source []byte, sourceAt int) (start, s
 	return at, sourceAt, true
 }
 
-// endsPiece recognises a closing quote, a template's slot, and the placeholder of a document.
-func endsPiece(rest []byte) bool {
-	return rest[0] == '"' || rest[0] == '\'' || rest[0] == '`' || len(rest) > 1 && rest[1] == '{' && (rest[0] == '$' || rest[0] == '{')
+// startsSlot recognises a template's slot, and the placeholder of a document.
+func startsSlot(rest []byte) bool {
+	return len(rest) > 1 && rest[1] == '{' && (rest[0] == '$' || rest[0] == '{')
+}
+
+const quotes = "\"'`"
+
+// closesLiteral tells a quote that ends a literal from one inside it by what follows, which spares reading the whole module.
+func closesLiteral(source []byte, at int) bool {
+	if strings.IndexByte(quotes, source[at]) < 0 {
+		return false
+	}
+	rest := bytes.TrimLeft(source[at+1:], " \r\n")
+	return len(rest) == 0 || strings.IndexByte(",;:+)]}.?", rest[0]) >= 0
+}
+
+// opensLiteral is closesLiteral for the quote that starts one.
+func opensLiteral(source []byte, at int) bool {
+	if strings.IndexByte(quotes, source[at]) < 0 {
+		return false
+	}
+	head := bytes.TrimRight(source[:at], " \r\n")
+	return len(head) == 0 || strings.IndexByte(",:+([=?>|&", head[len(head)-1]) >= 0 || bytes.HasSuffix(head, []byte("return"))
 }
 
 // escapeLength returns the length of the escape that text starts with, if that spells the character.

@@ -110,6 +110,8 @@ func AnyOf(patterns []Pattern) func(text string) (bool, finders.Unknown) {
 	}
 }
 
+const fewestWordsOfProse = 4
+
 // CouldBeCode reports a pattern that could be syntax or a number, which no list of strings can show to be absent.
 func (p Pattern) CouldBeCode() bool {
 	text := plainSpaces(p.Text)
@@ -122,6 +124,8 @@ func (p Pattern) CouldBeCode() bool {
 	case p.IsRegex || !strings.ContainsFunc(text, unicode.IsLetter):
 		return true
 	case isPlain("_- ") || text[0] == '/' && isPlain("_-/"):
+		return false
+	case len(strings.Fields(text)) >= fewestWordsOfProse && !strings.ContainsAny(text, `"{}=;?`):
 		return false
 	}
 	return !hasWordsInARow(text)

@@ -7,6 +7,7 @@ import (
 
 	"ccassay/finders"
 	"ccassay/finders/query"
+	"ccassay/internal/js/jsdiff"
 	"ccassay/internal/parallel"
 )
 
@@ -78,10 +79,12 @@ func Diff(before, after *query.Build, pattern query.Pattern, options Options) (D
 		return Difference{}, err
 	}
 	c := comparison{programs: programs, reach: reach}
-	if result.Places, err = c.changes(pairPlaces(places[0], places[1])); err != nil {
+	result.Places, err = c.changes(pairPlaces(places[0], places[1]))
+	if err != nil {
 		return Difference{}, err
 	}
-	if result.Definitions, err = c.follow(options.Follow); err != nil {
+	result.Definitions, err = c.follow(options.Follow)
+	if err != nil {
 		return Difference{}, err
 	}
 	result.conclude(options.Limit)
@@ -107,28 +110,38 @@ func (d *Difference) conclude(limit int) {
 	d.Places = d.Places[:len(d.Places)-d.Omitted]
 }
 
+// lexed is a place with its tokens.
+type lexed struct {
+	Place
+	*jsdiff.Piece
+}
+
+func lexPlace(place Place) *lexed { return &lexed{place, place.piece()} }
+
+// renaming is a new place, and how its names were spelled before.
+type renaming struct {
+	after *lexed
+	*jsdiff.Renaming
+}
+
 // pairPlaces pairs the most alike first. A place without a partner has nil beside it.
 func pairPlaces(before, after []*lexed) [][2]*lexed {
 	type candidate struct {
 		i, j     int
 		likeness float64
 	}
-	newTokens := make([]map[string]int, len(after))
+	newTokens := make([]jsdiff.TokenPairs, len(after))
 	for j, place := range after {
-		newTokens[j] = place.tokenPairs()
+		newTokens[j] = place.TokenPairs()
 	}
 	var candidates []candidate
 	for i, place := range before {
-		oldTokens := place.tokenPairs()
+		oldTokens := place.TokenPairs()
 		for j, other := range after {
 			if (place.Kind == PlaceString) != (other.Kind == PlaceString) {
 				continue
 			}
-			shared := 0
-			for token, count := range oldTokens {
-				shared += min(count, newTokens[j][token])
-			}
-			likeness := 2 * float64(shared) / float64(len(place.shapes)+len(other.shapes))
+			likeness := oldTokens.Likeness(newTokens[j])
 			if likeness >= leastLikeness || len(before) == 1 && len(after) == 1 {
 				candidates = append(candidates, candidate{i, j, likeness})
 			}
@@ -152,16 +165,6 @@ func pairPlaces(before, after []*lexed) [][2]*lexed {
 	return pairs
 }
 
-// tokenPairs counts each token together with the one before it, as single tokens are alike in all code.
-func (l *lexed) tokenPairs() map[string]int {
-	counts, previous := map[string]int{}, ""
-	for _, shape := range l.shapes {
-		counts[previous+shape]++
-		previous = shape
-	}
-	return counts
-}
-
 // comparison keeps the pairs of names that --follow needs.
 type comparison struct {
 	programs  [2]*query.Build
@@ -183,9 +186,9 @@ func (c *comparison) changes(pairs [][2]*lexed) ([]PlaceChange, error) {
 		if before == nil || after == nil {
 			return nil
 		}
-		renamings[i] = pairNames(before, after)
-		change.Status, change.Redefined = PlaceSame, renamings[i].redefined
-		change.Diff, err = renamings[i].diff()
+		renamings[i] = &renaming{after, jsdiff.PairNames(before.Piece, after.Piece)}
+		change.Status, change.Redefined = PlaceSame, renamings[i].Redefined
+		change.Diff, err = renamings[i].Diff()
 		if change.Diff != "" {
 			change.Status = PlaceChanged
 		}
@@ -202,12 +205,12 @@ func (c *comparison) follow(spellings []string) ([]PlaceChange, error) {
 		var pairs [][2]*lexed
 		for _, r := range c.renamings {
 			name, _ := r.after.Named(spelling)
-			after, ok := c.reach.Definition(name)
+			after, ok := c.reach.definition(name)
 			if !ok || slices.ContainsFunc(pairs, func(pair [2]*lexed) bool { return pair[1].Location == after.Location }) {
 				continue
 			}
 			pair := [2]*lexed{nil, lexPlace(after)}
-			if before, ok := c.reach.Definition(r.oldName[name]); ok {
+			if before, ok := c.reach.definition(r.OldName(name)); ok {
 				pair[0] = lexPlace(before)
 			}
 			pairs = append(pairs, pair)

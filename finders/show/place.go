@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"ccassay/finders"
+	"ccassay/internal/js/jsdiff"
 	"ccassay/internal/js/jsindex"
 	"ccassay/internal/js/jsnav"
 )
@@ -208,4 +209,32 @@ func (e extent) withNeighbours(code jsnav.Node) jsnav.Node {
 		token = after
 	}
 	return wider
+}
+
+// definition returns the place that declares a name, unless that is a label, a private member or a chunk.
+func (e extent) definition(name jsdiff.Name) (Place, bool) {
+	d, ok := name.Definition()
+	if !ok {
+		return Place{}, false
+	}
+	// A lazy initialiser assigns far from the declaration, and it is the value that says something.
+	at := d.Name
+	if d.Value.Found() && !d.Value.IsModule() && d.Kind != jsnav.Imported {
+		at = d.Value
+	}
+	at.End = at.Start + 1
+	place := e.placeAround(at, new(statement))
+	if d.TopLevel && d.Kind == jsnav.Variable && at.Start != d.Name.Start && d.Value.End-d.Value.Start <= e.Size {
+		place = codePlace(PlaceCode, e.item(d.Value, d.Value.End))
+	}
+	place.Name, place.hits = d.Name.Code(), []int{max(at.Start-place.Offset, 0)}
+	return place, true
+}
+
+// piece splits the place into what is compared.
+func (p Place) piece() *jsdiff.Piece {
+	if !p.code.Found() {
+		return jsdiff.Text(p.Text)
+	}
+	return jsdiff.Code(p.code, p.Kind == PlaceFunction)
 }

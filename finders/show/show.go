@@ -77,8 +77,8 @@ func (o Options) layOut(b *query.Build, places []Place) (Shown, error) {
 	for _, spelling := range o.Follow {
 		var definitions []Place
 		for _, place := range places {
-			name, _ := place.Named(spelling)
-			definition, ok := o.reach().Definition(name)
+			name, _ := place.piece().Named(spelling)
+			definition, ok := o.reach().definition(name)
 			if ok && !slices.ContainsFunc(definitions, func(d Place) bool { return d.Location == definition.Location }) {
 				definitions = append(definitions, definition)
 				shown.Definitions = append(shown.Definitions, definition.Snippet(b))

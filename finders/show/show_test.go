@@ -177,6 +177,19 @@ func TestDiffHoldsOnlyTheChangedLines(t *testing.T) {
 	}
 }
 
+func TestANewItemDoesNotTakeItsNeighboursNames(t *testing.T) {
+	for _, c := range [][3]string{
+		{`var a,b,c;f({HIT:()=>a,ONE:()=>b,TWO:()=>c})`, `var w,x,y,z;f({HIT:()=>w,ONE:()=>x,NEW:()=>y,TWO:()=>z})`, "NEW"},
+		{`function f(){let a=g("HIT"),b=g("two");return a}`, `function f(){let x=g("HIT"),y=g("new"),z=g("two");return x}`, "new"},
+	} {
+		long := strings.NewReplacer("ONE", "ONE"+strings.Repeat("_", 80), "two", "two"+strings.Repeat("_", 80))
+		diff := mustDiff(t, programOfSources(long.Replace(c[0])), programOfSources(long.Replace(c[1]))).Places[0].Diff
+		if strings.Contains(diff, "\n-") || !strings.Contains(diff, c[2]) {
+			t.Error(diff)
+		}
+	}
+}
+
 func TestAChangedDefinitionIsNamedAndCanBeFollowed(t *testing.T) {
 	diff := mustDiff(t, programOfSources(`var k=300;function a(){return k.HIT}`), programOfSources(`var n=3600;function b(){return n.HIT}`), "n")
 	if *diff.Changed || !slices.Equal(diff.Places[0].Redefined, []string{"n"}) || !strings.HasSuffix(diff.Definitions[0].Diff, "-var n = 300\n+var n = 3600\n") {

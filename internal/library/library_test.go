@@ -3,13 +3,18 @@ package library
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/query"
 	"ccassay/finders/release"
 	"ccassay/internal/npm"
+	"ccassay/internal/parallel"
 	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/npmtest"
 )
@@ -106,5 +111,25 @@ func TestProgramOfAnotherVersionIsNotCountedUnderThePublishedOne(t *testing.T) {
 	_, err := describe(t, newLibrary(t, map[string]string{"npm_config_registry": registry.URL}), "1.0.1")
 	if !strings.Contains(fmt.Sprint(err), "1.0.1: the tarball goes by version 1.0.1, but holds 1.0.0") {
 		t.Error(err)
+	}
+}
+
+func TestAFileThatIsCutWhileItIsReadGivesNoAnswer(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a mapped file cannot be cut there")
+	}
+	for name, work := range map[string]func(*release.Release){
+		"read after the cut":  func(r *release.Release) { builtin.Checks().Read(query.New(&r.Program)) },
+		"read before the cut": func(*release.Release) {},
+	} {
+		path := filepath.Join(tree(t, map[string]string{"cli.js": buntest.Script("1.0.1", strings.Repeat("run();", 1<<14))}), "cli.js")
+		err := newLibrary(t, nil).Use(t.Context(), Reference{Path: path}, func(r *release.Release) error {
+			err := os.Truncate(path, 0)
+			work(r)
+			return err
+		})
+		if !errors.Is(err, parallel.ErrFileChanged) {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

@@ -29,8 +29,8 @@ func newPlan(root *syntax.RegexNode) plan {
 	last := first
 	if shortestOf(literals) >= shortestUsefulLiteral || len(literals) > 1 {
 		p.literals = NewLiterals(literals)
-	} else if literals, first, last = spelledOut(parts); shortestOf(literals) >= shortestUsefulLiteral {
-		p.literals = newSpellings(literals)
+	} else if spellings, from, to := spelledOut(parts); shortestOf(spellings) >= shortestUsefulLiteral {
+		p.literals, first, last = newSpellings(spellings), from, to
 	} else {
 		p.classes, first, last = bestClassRun(shapes)
 		if p.classes.length == 0 {

@@ -42,7 +42,8 @@ func isAlphanumeric(c byte) bool { return c-'0' < 10 || (c|0x20)-'a' < 26 }
 func fenceFor(text string, shortest int) string {
 	longest, run := 0, 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		longest = max(longest, run)
@@ -90,7 +91,8 @@ func escapeListMark(line string) string {
 	line = strings.TrimLeft(line, " ")
 	mark, at := "-+", len(line)-len(strings.TrimLeft(line, "0123456789"))
 	if at > 0 {
-		if mark = ".)"; at+1 < len(line) && line[at+1] != ' ' {
+		mark = ".)"
+		if at+1 < len(line) && line[at+1] != ' ' {
 			return line // a version or a decimal
 		}
 	}

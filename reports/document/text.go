@@ -112,7 +112,8 @@ func (t Table) text(w *textWriter) {
 		for _, row := range rows {
 			w.row(row, widths, first, end, t.Numeric)
 		}
-		if first = end; first >= len(widths) {
+		first = end
+		if first >= len(widths) {
 			return
 		}
 		w.put("\n")
@@ -135,7 +136,8 @@ func columnWidths(rows [][]Span) []int {
 func columnsThatFit(widths []int, first, limit int) (end int) {
 	used := 0
 	for end = first; end < len(widths); end++ {
-		if used += columnGap + widths[end]; widths[0]+used > limit && end > first {
+		used += columnGap + widths[end]
+		if widths[0]+used > limit && end > first {
 			break
 		}
 	}

@@ -92,7 +92,8 @@ func (p *prompt) markNovel(seen map[uint64]bool, shortestRun int) {
 				hasTerm, p.novel[i] = true, p.novel[i] || marks[at+j] == judged
 			}
 		}
-		if at += len(word); !hasTerm && i > 0 { // a dash or a bullet does not end a run
+		at += len(word)
+		if !hasTerm && i > 0 { // a dash or a bullet does not end a run
 			p.novel[i] = p.novel[i-1]
 		}
 	}

@@ -81,7 +81,8 @@ func phrases(text string) iter.Seq[phrase] {
 			}
 			// Each term is shifted out after phraseLength more.
 			window = window<<(64/phraseLength) ^ term*scatter>>(64-64/phraseLength)
-			if terms++; terms >= phraseLength && !yield(phrase{window, starts[terms%phraseLength], at}) {
+			terms++
+			if terms >= phraseLength && !yield(phrase{window, starts[terms%phraseLength], at}) {
 				return
 			}
 			at--

@@ -11,14 +11,16 @@ import (
 func stringEnd(source []byte, start int) int {
 	quote := source[start]
 	for at := start + 1; ; at++ {
-		if at = bytescan.IndexOfThree(source, at, quote, '\\', '\n'); at == len(source) {
+		at = bytescan.IndexOfThree(source, at, quote, '\\', '\n')
+		if at == len(source) {
 			return -1
 		}
 		switch source[at] {
 		case quote:
 			return at + 1
 		case '\\':
-			if at++; at+1 < len(source) && source[at] == '\r' && source[at+1] == '\n' {
+			at++
+			if at+1 < len(source) && source[at] == '\r' && source[at+1] == '\n' {
 				at++
 			}
 		case '\n':
@@ -30,7 +32,8 @@ func stringEnd(source []byte, start int) int {
 // templateTextEnd stops on the closing backtick or on the $ of a slot.
 func templateTextEnd(source []byte, start int) int {
 	for at := start; ; at++ {
-		if at = bytescan.IndexOfThree(source, at, '`', '\\', '$'); at == len(source) {
+		at = bytescan.IndexOfThree(source, at, '`', '\\', '$')
+		if at == len(source) {
 			return -1
 		}
 		switch source[at] {

@@ -20,7 +20,8 @@ func (x *Index) expressionEnd(offset int, arrowEnd func(arrow int) int) int {
 			case "?":
 				conditionals++
 			case ":":
-				if conditionals--; conditionals < 0 {
+				conditionals--
+				if conditionals < 0 {
 					return previous.End
 				}
 			case "=>":

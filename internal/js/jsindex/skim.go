@@ -176,7 +176,8 @@ func (s *skimmer) expectsOperand(at int) bool {
 	for end > 0 && (s.Source[end-1] == '+' || s.Source[end-1] == '-') {
 		start := len(bytes.TrimRight(s.Source[:end], string(s.Source[end-1])))
 		signs := end - start
-		if end = s.spaceBefore(start); signs%2 == 1 || bytes.IndexByte(s.Source[end:start], '\n') >= 0 {
+		end = s.spaceBefore(start)
+		if signs%2 == 1 || bytes.IndexByte(s.Source[end:start], '\n') >= 0 {
 			return true
 		}
 	}

@@ -65,7 +65,8 @@ func (x *Index) Next(offset int) Token {
 	source, at := x.Source, offset
 	// Minified code seldom has anything between two tokens.
 	if at == 0 || at >= len(source) || isSpace(source[at]) || source[at] == '/' {
-		if at = x.spaceAfter(at); at >= len(source) {
+		at = x.spaceAfter(at)
+		if at >= len(source) {
 			return x.token(len(source), len(source))
 		}
 	}
@@ -137,7 +138,8 @@ func operatorEnd(source []byte, start int) int {
 		}
 	}
 	if strings.IndexByte("*<>&|?", b) >= 0 && follows(end, b) {
-		if end++; b == '>' && follows(end, b) {
+		end++
+		if b == '>' && follows(end, b) {
 			end++
 		}
 	}

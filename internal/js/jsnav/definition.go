@@ -100,7 +100,7 @@ func (m *Module) isTopLevel(s *scope) bool {
 	if s.extent.Start == 0 && s.extent.End == len(m.Source) {
 		return true
 	}
-	f, ok := m.FunctionAt(s.extent.Start)
+	f, ok := m.FunctionAt(s.extent.Start - len("{"))
 	return ok && f.Parent < 0 && int(f.Body)+1 == s.extent.Start && m.Previous(m.Previous(int(f.Start)).Start).Kind() == jsindex.None && m.Previous(int(f.Start)).Text == "("
 }
 

@@ -8,9 +8,10 @@ import (
 
 // hasHTMLComment looks for the <!-- and --> that start a comment in a classic script and are
 // operators in a module. No bundler writes them, and moving white space could change their meaning.
-func hasHTMLComment(x *jsindex.Index) bool {
-	for at := 0; ; at++ {
-		skipped := bytes.Index(x.Source[at:], []byte("--"))
+// It starts at the line that the part starts in, since the part can lie inside such a comment.
+func hasHTMLComment(x *jsindex.Index, part jsindex.Range) bool {
+	for at := bytes.LastIndexByte(x.Source[:part.Start], '\n') + 1; ; at++ {
+		skipped := bytes.Index(x.Source[at:part.End], []byte("--"))
 		if skipped < 0 {
 			return false
 		}

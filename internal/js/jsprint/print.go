@@ -27,7 +27,7 @@ func Write(w io.Writer, source []byte) error {
 	if err != nil {
 		return err
 	}
-	if hasHTMLComment(index) {
+	if hasHTMLComment(index, jsindex.Range{End: len(source)}) {
 		return errors.New("the code holds an HTML-like comment")
 	}
 	p := newPrinter(index, jsindex.Range{End: len(source)}, min(2*len(source), 2*flushAt))
@@ -44,8 +44,11 @@ func Write(w io.Writer, source []byte) error {
 	return err
 }
 
-// Part lays out a range that starts and ends between tokens.
+// Part lays out a range that starts and ends between tokens. It leaves one with an HTML-like comment as it is.
 func Part(index *jsindex.Index, part jsindex.Range) string {
+	if hasHTMLComment(index, part) {
+		return string(index.Text(part))
+	}
 	p := newPrinter(index, part, 2*(part.End-part.Start))
 	for more := true; more; {
 		more = p.printToken()

@@ -150,6 +150,21 @@ func TestUnreadableSourceWritesNothing(t *testing.T) {
 	}
 }
 
+func TestAPartWithAnHTMLLikeCommentIsLeftAsItIs(t *testing.T) {
+	const source = "function f(){a<!--b;c()\n}function g(){a;b}"
+	index, err := jsindex.New([]byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	second := strings.LastIndex(source, "function")
+	if got := Part(index, jsindex.Range{End: second}); got != source[:second] {
+		t.Errorf("got %q", got)
+	}
+	if got := Part(index, jsindex.Range{Start: second, End: len(source)}); !strings.Contains(got, "a;\n") {
+		t.Errorf("the next line's function is %q", got)
+	}
+}
+
 func TestWriteErrorIsReturned(t *testing.T) {
 	reader, writer := io.Pipe()
 	_ = reader.Close()

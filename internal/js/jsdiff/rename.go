@@ -1,4 +1,4 @@
-package show
+package jsdiff
 
 import (
 	"cmp"
@@ -10,46 +10,21 @@ import (
 	"ccassay/internal/js/jsprint"
 )
 
-// lexed is a place with its tokens.
-type lexed struct {
-	Place
-	lexemes []Lexeme
-	shapes  []string
-}
-
-func lexPlace(place Place) *lexed {
-	l := &lexed{Place: place, lexemes: place.Lexemes()}
-	for _, lexeme := range l.lexemes {
-		l.shapes = append(l.shapes, lexeme.Shape)
-	}
-	return l
-}
-
-// fingerprints describes the definition of each name that has one outside the place.
-func (l *lexed) fingerprints() map[Name]string {
-	prints := map[Name]string{}
-	for _, lexeme := range l.lexemes {
-		if _, done := prints[lexeme.Name]; !done {
-			prints[lexeme.Name] = l.Fingerprint(lexeme.Name)
-		}
-	}
-	return prints
-}
-
-// renaming pairs the names of an old and a new place one to one. The old place
+// Renaming pairs the names of an old and a new piece one to one. The old piece
 // is then spelled with the new names, so a poor pairing can lengthen a diff, but
-// cannot hide a change among the names that the place declares.
-type renaming struct {
-	before, after *lexed
+// cannot hide a change among the names that the piece declares.
+type Renaming struct {
+	before, after *Piece
 	partners      alignment
 	newName       map[Name]Name
 	oldName       map[Name]Name
-	// redefined lists the paired names whose definitions differ, as the new release spells them.
-	redefined []string
+	// Redefined lists the paired names whose definitions differ, as the new release spells them.
+	Redefined []string
 }
 
-func pairNames(before, after *lexed) *renaming {
-	r := &renaming{
+// PairNames works out which names of one piece are which of another.
+func PairNames(before, after *Piece) *Renaming {
+	r := &Renaming{
 		before: before, after: after, partners: align(before.shapes, after.shapes),
 		newName: map[Name]Name{}, oldName: map[Name]Name{},
 	}
@@ -63,14 +38,14 @@ func pairNames(before, after *lexed) *renaming {
 	}
 	for _, names := range r.candidates() {
 		// Outside a function, where a statement declares a name is the bundler's choice.
-		if before.Kind == PlaceFunction && before.Borrows(names[0]) != after.Borrows(names[1]) {
+		if before.isFunction && before.borrows(names[0]) != after.borrows(names[1]) {
 			continue
 		}
 		if r.pair(names[0], names[1]) && oldPrints[names[0]] != newPrints[names[1]] {
-			r.redefined = append(r.redefined, strings.Clone(names[1].Text))
+			r.Redefined = append(r.Redefined, strings.Clone(names[1].Text))
 		}
 	}
-	slices.Sort(r.redefined)
+	slices.Sort(r.Redefined)
 	return r
 }
 
@@ -89,7 +64,7 @@ func soleOwners(prints map[Name]string) map[string]Name {
 }
 
 // candidates lists the pairs of names that stand in the same positions, most often first.
-func (r *renaming) candidates() [][2]Name {
+func (r *Renaming) candidates() [][2]Name {
 	var pairs [][2]Name
 	votes := map[[2]Name]int{}
 	for i, j := range r.partners {
@@ -105,7 +80,7 @@ func (r *renaming) candidates() [][2]Name {
 	return pairs
 }
 
-func (r *renaming) pair(before, after Name) bool {
+func (r *Renaming) pair(before, after Name) bool {
 	if r.newName[before].Text != "" || r.oldName[after].Text != "" {
 		return false
 	}
@@ -113,8 +88,8 @@ func (r *renaming) pair(before, after Name) bool {
 	return true
 }
 
-// respelled returns the old place in the new release's names and escapes.
-func (r *renaming) respelled() []byte {
+// respelled returns the old piece in the new release's names and escapes.
+func (r *Renaming) respelled() []byte {
 	inUse := map[string]bool{}
 	for _, lexeme := range r.after.lexemes {
 		inUse[cmp.Or(lexeme.Name.Text, lexeme.Shape)] = true
@@ -122,16 +97,16 @@ func (r *renaming) respelled() []byte {
 	var out []byte
 	end := 0
 	for i, lexeme := range r.before.lexemes {
-		out, end = append(out, r.before.Text[end:lexeme.Start]...), lexeme.End
+		out, end = append(out, r.before.text[end:lexeme.Start]...), lexeme.End
 		if !r.isImplied(i, inUse) && !r.isImplied(i-1, inUse) {
 			out = append(out, r.spelling(i, inUse)...)
 		}
 	}
-	return append(out, r.before.Text[end:]...)
+	return append(out, r.before.text[end:]...)
 }
 
-// isImplied reports whether the old place has a key at i that, after renaming, is written as part of {key}.
-func (r *renaming) isImplied(i int, inUse map[string]bool) bool {
+// isImplied reports whether the old piece has a key at i that, after renaming, is written as part of {key}.
+func (r *Renaming) isImplied(i int, inUse map[string]bool) bool {
 	if i < 0 || i+2 >= len(r.partners) || r.before.shapes[i+1] != ":" || r.spelling(i+2, inUse) != r.before.shapes[i] {
 		return false
 	}
@@ -141,21 +116,21 @@ func (r *renaming) isImplied(i int, inUse map[string]bool) bool {
 	return r.before.lexemes[i].Empty()
 }
 
-// spelling returns token i of the old place as the new release would write it.
-func (r *renaming) spelling(i int, inUse map[string]bool) string {
+// spelling returns token i of the old piece as the new release would write it.
+func (r *Renaming) spelling(i int, inUse map[string]bool) string {
 	const gone = "_old"
+	var partner lexeme
 	lexeme := r.before.lexemes[i]
-	var partner Lexeme
 	if j := r.partners[i]; j >= 0 {
 		partner = r.after.lexemes[j]
 	}
 	switch renamed := r.newName[lexeme.Name]; {
 	case lexeme.Name.Text == "" && !partner.Empty():
-		return string(r.after.Text[partner.Start:partner.End])
+		return string(r.after.text[partner.Start:partner.End])
 	case lexeme.Name.Text == "" && lexeme.Empty():
 		return strings.TrimPrefix(lexeme.Shape, "`")
 	case lexeme.Name.Text == "":
-		return string(r.before.Text[lexeme.Start:lexeme.End])
+		return string(r.before.text[lexeme.Start:lexeme.End])
 	case renamed.Text == "" && inUse[lexeme.Name.Text]:
 		return lexeme.Name.Text + gone
 	case renamed.Text == partner.Name.Text && renamed != partner.Name: // another variable of the same spelling
@@ -165,15 +140,18 @@ func (r *renaming) spelling(i int, inUse map[string]bool) string {
 	}
 }
 
-// diff returns the hunks of a unified diff, or nothing if only names differ.
-func (r *renaming) diff() (string, error) {
-	return lineDiff(layOutText(r.before.Kind, r.respelled()), layOutText(r.after.Kind, r.after.Text))
+// OldName returns the partner of a name in the new piece, if it has one.
+func (r *Renaming) OldName(name Name) Name { return r.oldName[name] }
+
+// Diff returns the hunks of a unified diff, or nothing if only names differ.
+func (r *Renaming) Diff() (string, error) {
+	return lineDiff(r.before.layOut(r.respelled()), r.after.layOut(r.after.text))
 }
 
-// layOutText leaves as it is what cannot be read as code on its own.
-func layOutText(kind PlaceKind, text []byte) string {
+// layOut leaves as it is what cannot be read as code on its own.
+func (p *Piece) layOut(text []byte) string {
 	var out strings.Builder
-	if kind == PlaceText || kind == PlaceString || jsprint.Write(&out, text) != nil {
+	if !p.code.Found() || jsprint.Write(&out, text) != nil {
 		return string(text) + "\n"
 	}
 	return out.String()

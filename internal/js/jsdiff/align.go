@@ -1,4 +1,4 @@
-package show
+package jsdiff
 
 import "github.com/aymanbagabas/go-udiff/lcs"
 
@@ -24,7 +24,7 @@ func (partners alignment) fill(a, b []string, fromA, fromB, depth int) {
 	onceA, placesA := unique(a, b)
 	onceB, placesB := unique(b, a)
 	if len(onceA) == 0 || depth == deepest {
-		eachCommon(a, b, func(i, j int) { partners[fromA+i] = fromB + j })
+		partners.fillBetweenAnchors(a, b, fromA, fromB)
 		return
 	}
 	nextA, nextB := 0, 0
@@ -35,6 +35,28 @@ func (partners alignment) fill(a, b []string, fromA, fromB, depth int) {
 		nextA, nextB = i+1, j+1
 	})
 	partners.fill(a[nextA:], b[nextB:], fromA+nextA, fromB+nextB, depth+1)
+}
+
+// fillBetweenAnchors first gives each anchor the rest of its own statement or member. Items
+// are often alike but for their anchors, and a new one would otherwise take its neighbour's names.
+func (partners alignment) fillBetweenAnchors(a, b []string, fromA, fromB int) {
+	head := 0
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == "," || a[i] == ";" || a[i] == "}" {
+			head = i + 1
+		}
+	}
+	tail := 0
+	for head+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	for i := range head {
+		partners[fromA+i] = fromB + i
+	}
+	for i := 1; i <= tail; i++ {
+		partners[fromA+len(a)-i] = fromB + len(b) - i
+	}
+	eachCommon(a[head:len(a)-tail], b[head:len(b)-tail], func(i, j int) { partners[fromA+head+i] = fromB + head + j })
 }
 
 // unique returns the elements that occur once in a and once in b, and their places in a.
