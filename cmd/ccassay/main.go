@@ -4,12 +4,9 @@ package main
 import (
 	"context"
 	"os"
-	"runtime"
-	"runtime/debug"
 )
 
 func main() {
-	postponeFirstCollection()
 	os.Exit(run(context.Background(), process{
 		arguments: os.Args[1:],
 		getenv:    os.Getenv,
@@ -18,10 +15,4 @@ func main() {
 		stdout:    os.Stdout,
 		stderr:    os.Stderr,
 	}))
-}
-
-// postponeFirstCollection lets the heap reach 32 MB instead of 4, so that most commands end without a collection.
-func postponeFirstCollection() {
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -1,12 +1,9 @@
 package quote
 
 import (
-	"encoding/binary"
 	"fmt"
 	"unicode"
 	"unicode/utf8"
-
-	"ccassay/internal/bytescan"
 )
 
 // SteersDisplay reports a character that a terminal or an editor obeys instead of showing.
@@ -20,9 +17,6 @@ func AppendJSONString(out []byte, text string) []byte {
 	out = append(out, '"')
 	for {
 		plain := 0
-		for plain+8 <= len(text) && isPlainWord(binary.LittleEndian.Uint64([]byte(text[plain:plain+8]))) {
-			plain += 8
-		}
 		for plain < len(text) && text[plain]-' ' <= '~'-' ' && text[plain] != '"' && text[plain] != '\\' {
 			plain++
 		}
@@ -46,11 +40,4 @@ func AppendJSONString(out []byte, text string) []byte {
 		}
 		text = text[size:]
 	}
-}
-
-// isPlainWord reports whether eight bytes are all printable ASCII other than " and \.
-func isPlainWord(word uint64) bool {
-	const each = bytescan.EachByte
-	// Each term sets the high bit of a byte that is, in turn: too high, too low, a quote, a backslash.
-	return (word|(word+each)|(word-' '*each)|((word^'"'*each)-each)|((word^'\\'*each)-each))&(0x80*each) == 0
 }
