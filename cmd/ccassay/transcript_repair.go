@@ -39,10 +39,11 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 			}
 			var releases []finders.Identity
 			if resumer != "" {
-				releases = make([]finders.Identity, 1)
-				if releases[0], options.Verdict, err = a.readStateVerdict(command.Context(), resumer); err != nil {
+				identity, verdict, err := a.readStateVerdict(command.Context(), resumer)
+				if err != nil {
 					return err
 				}
+				releases, options.Verdict = []finders.Identity{identity}, verdict
 			}
 			options.Home = home.Folder()
 			result, err := repair.Repair(command.Context(), path, options)

@@ -142,6 +142,3 @@ func (n *Names) Text(name Name) string {
 	}
 	return n.texts[name-1]
 }
-
-// Len is the highest Name so far.
-func (n *Names) Len() int { return len(n.texts) }
