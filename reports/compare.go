@@ -15,11 +15,16 @@ import (
 
 // Compare lays out the version comparison table with what its cells leave unsaid.
 func Compare(comparison marker.Table) doc.Document {
-	document := doc.Document{CompareTable(comparison)}
+	shown := folded(comparison)
+	document := doc.Document{CompareTable(shown)}
 	if changes := markerChanges(comparison); changes != nil {
 		document = append(document, changes)
 	}
-	if notes := CompareNotes(comparison); notes != nil {
+	notes := CompareNotes(comparison)
+	if len(shown.Releases) < len(comparison.Releases) {
+		notes = append(notes, doc.Paragraph{{Text: "A..B stands for the compared releases from A to B, whose columns are equal; --format csv has each", Style: doc.Dim}})
+	}
+	if notes != nil {
 		document = append(document, notes)
 	}
 	return append(document, Evidence(pieceEvidence(comparison))...)

@@ -7,7 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccassay/finders/check/builtin"
+	"ccassay/finders/marker"
 	"ccassay/internal/assay"
+	"ccassay/internal/history/timeline"
 	"ccassay/internal/layout"
 	doc "ccassay/reports/document"
 )
@@ -21,10 +23,11 @@ func (a *app) bisectCommand() *cobra.Command {
 		Use:   "bisect A..B",
 		Short: "Find the release where a marker or a check changes",
 		Long: `Finds the adjacent published versions between which each marker or check changes,
-in about log2(n) downloads. It assumes one change; --all opens every release.
+in about log2(n) downloads. It assumes one change, except among the releases that
+history has indexed; --all looks at every release.
 
-The exit code is 3 if a check becomes or stays affected, else 4 if releases that
-could not answer leave the result in doubt.`,
+The exit code is 3 if a check becomes or stays affected, else 4 if the result is in
+doubt: releases could not answer, or the ends agree and those between were not seen.`,
 		Example: `  ccassay bisect 2.1.30..2.1.84 -m deferred_tools_delta
   ccassay bisect 2.1.89..2.1.112 --check suffix-drift --check resume-prefix
   ccassay bisect 2.1.107..2.1.110 -e 'tengu_glacier_\w+' --all`,
@@ -51,7 +54,7 @@ could not answer leave the result in doubt.`,
 	markers.register(command)
 	probing.register(command)
 	command.Flags().StringSliceVar(&checks, "check", nil, "follow the check with this `ID`; repeatable")
-	command.Flags().BoolVar(&search.All, "all", false, "open every release, and find each change")
+	command.Flags().BoolVar(&search.All, "all", false, "look at every release, and find each change")
 	completeFlag(command, "check", builtin.Checks().IDs())
 	return proseFormats(command)
 }
@@ -65,9 +68,24 @@ func (a *app) bisect(command *cobra.Command, span string, search assay.Search) e
 	if len(releases) < 2 {
 		return usageError{fmt.Errorf("%s names one release; bisect needs a range such as 2.1.30..2.1.84", span)}
 	}
+	// The index holds the program's texts, and the verdicts of reading alone.
+	markers, checks := search.Markers.Markers, search.Examiner.Checks
+	if search.Markers.Scope != marker.ScopeProgram {
+		markers = nil
+	}
+	if search.Examiner.Prober != nil {
+		checks = nil
+	}
+	search.Memory, err = a.archive(lib).Recall(command.Context(), releases, markers, checks)
+	if err != nil {
+		return err
+	}
 	result, err := search.Bisect(command.Context(), lib, releases)
 	if err != nil {
 		return err
+	}
+	if len(markers)+len(checks) == len(result.Questions) {
+		result.IndexCommand = timeline.IndexCommand(span, timeline.Question{Checks: checks})
 	}
 	if err := doc.Write(a.output(), result, layout.Bisection); err != nil {
 		return err

@@ -11,17 +11,19 @@ func (a *app) cacheCommand() *cobra.Command {
 	command := tableFormats(&cobra.Command{
 		Use:   "cache",
 		Short: "Show or clean the download cache",
-		Long: `Lists the downloaded releases, and the data derived from them. When these pass the
-cap (CCASSAY_CACHE_MAX, default 10GB), the least recently used are removed. The
-cache can be deleted at any time.`,
+		Long: `Lists the downloaded releases, and the data derived from them, such as the index of
+history. When these pass the cap (CCASSAY_CACHE_MAX, default 10GB), the least recently
+used are removed, and the index last. The cache can be deleted at any time.`,
 		Example: `  ccassay cache
   ccassay cache clean 2.1.68`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			report, err := a.library().CacheReport()
+			lib := a.library()
+			report, err := lib.CacheReport()
 			if err != nil {
 				return err
 			}
+			a.archive(lib).Describe(report.Derived)
 			return doc.Write(a.output(), report, layout.Cache)
 		},
 	})

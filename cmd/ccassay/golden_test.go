@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ var update = flag.Bool("update", false, "rewrite the golden files with what the 
 //	! a line of stderr
 //	? exit code 3
 //
-// golden_setup_test.go has the commands other than ccassay. pick takes a gjson path.
+// golden_setup_test.go has the commands other than ccassay. pick takes a gjson path, and "| after TEXT" drops stdout up to there.
 func TestGolden(t *testing.T) {
 	files, err := filepath.Glob("testdata/golden/*.txt")
 	if err != nil || len(files) == 0 {
@@ -64,6 +65,7 @@ func (s *goldenSession) play(script string) string {
 
 func (s *goldenSession) execute(command string) string {
 	command, path, picks := strings.Cut(command, " | pick ")
+	command, skipped, skips := strings.Cut(command, " | after ")
 	words, err := shellwords.Parse(command)
 	must(s.t, err)
 	if words[0] != "ccassay" {
@@ -76,6 +78,9 @@ func (s *goldenSession) execute(command string) string {
 			s.t.Fatalf("%s: not JSON:\n%s%s", command, got.stdout, got.stderr)
 		}
 		got.stdout = gjson.Get(got.stdout, path+"|@ugly").Raw + "\n"
+	}
+	if skips {
+		_, got.stdout, _ = strings.Cut(got.stdout, skipped+"\n")
 	}
 	printed := marked("|", got.stdout) + marked("!", got.stderr)
 	if got.code != 0 {
@@ -97,7 +102,8 @@ func (s *goldenSession) portable(text string) string {
 	for pair := range slices.Chunk(s.varying, 2) {
 		text = strings.ReplaceAll(text, pair[0], pair[1])
 	}
-	return text
+	// The size of a tarball is up to the compressor.
+	return regexp.MustCompile(`\(about [0-9.]+ k?B\)`).ReplaceAllString(text, "(about SIZE)")
 }
 
 func must(t *testing.T, err error) {

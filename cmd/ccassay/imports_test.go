@@ -12,7 +12,7 @@ import (
 // layers runs from the bottom up. A package may import only from layers below its own.
 var layers = [][]string{
 	{"finders", "finders/recording", "internal/bytescan", "internal/cache", "internal/choose", "internal/mapped", "internal/npm/npmrc", "internal/parallel"},
-	{"elfscan", "internal/quote"},
+	{"../..", "elfscan", "internal/quote"}, // the first is the module's root
 
 	// Formats.
 	{"bunbundle/aot", "internal/js/jsindex", "internal/messages", "internal/npm", "internal/search"},
@@ -35,7 +35,8 @@ var layers = [][]string{
 	{"finders/check/builtin", "internal/probe"},
 
 	// Several releases, and output.
-	{"internal/history/bisect", "internal/history/diff"},
+	{"internal/history/bisect", "internal/history/diff", "internal/history/index", "internal/history/rules", "internal/history/texts"},
+	{"internal/history/timeline"},
 	{"internal/assay"},
 	{"reports/document"},
 	{"reports"},

@@ -27,6 +27,8 @@ type progressLine struct {
 
 	mutex   sync.Mutex
 	running map[npm.Build]transfer
+	// heading says how far the work is that the downloads serve.
+	heading string
 	drawnAt time.Time
 }
 
@@ -39,9 +41,20 @@ func (p *progressLine) Advance(build npm.Build, received, total int64) {
 		p.running = map[npm.Build]transfer{}
 	}
 	p.running[build] = transfer{received, total}
-	if time.Since(p.drawnAt) < redrawEvery {
-		return
+	if time.Since(p.drawnAt) >= redrawEvery {
+		p.draw()
 	}
+}
+
+// lead puts a text in front of the downloads.
+func (p *progressLine) lead(heading string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.heading = heading
+	p.draw()
+}
+
+func (p *progressLine) draw() {
 	p.drawnAt = time.Now()
 	var parts []string
 	for _, each := range slices.SortedFunc(maps.Keys(p.running), func(a, b npm.Build) int {
@@ -54,15 +67,23 @@ func (p *progressLine) Advance(build npm.Build, received, total int64) {
 		}
 		parts = append(parts, each.Version+" "+amount)
 	}
-	line := "downloading " + strings.Join(parts, ", ")
+	line := p.heading
+	if parts != nil {
+		line = strings.TrimPrefix(line+"; downloading "+strings.Join(parts, ", "), "; ")
+	}
 	_, _ = io.WriteString(p.terminal, eraseLine+line[:min(len(line), p.width-1)])
 }
 
 func (p *progressLine) Finish(build npm.Build) {
 	p.mutex.Lock()
 	delete(p.running, build)
+	heading := p.heading
 	p.mutex.Unlock()
-	p.clear()
+	if heading == "" {
+		p.clear()
+	} else {
+		p.lead(heading)
+	}
 }
 
 // clear makes room for other output.

@@ -59,7 +59,7 @@ Exit codes: 0 fine, 1 error, 2 usage, 3 affected or regressed, 4 inconclusive.`,
 	root.AddCommand(
 		a.compareCommand(), a.infoCommand(), a.extractCommand(), a.suffixCommand(), a.showCommand(),
 		a.checkCommand(), a.driftCommand(), a.probeCommand(),
-		a.listCommand(), a.diffCommand(), a.bisectCommand(), a.reportCommand(),
+		a.listCommand(), a.diffCommand(), a.bisectCommand(), a.historyCommand(), a.reportCommand(),
 		a.transcriptCommand(), a.versionsCommand(), a.cacheCommand(),
 	)
 	return root

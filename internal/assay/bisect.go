@@ -10,7 +10,6 @@ import (
 	"ccassay/finders/release"
 	"ccassay/internal/history/bisect"
 	"ccassay/internal/library"
-	"ccassay/internal/quote"
 )
 
 // Search is what a bisection looks for.
@@ -18,11 +17,13 @@ type Search struct {
 	Markers  *marker.Set
 	Examiner Examiner
 	All      bool
+	// Memory spares the releases that the index can answer for.
+	Memory bisect.Memory
 }
 
 // Bisect finds where the markers and checks change among published releases, oldest first.
 func (s Search) Bisect(ctx context.Context, lib *library.Library, releases []library.Reference) (bisect.Result, error) {
-	bisector := bisect.Bisector{All: s.All, Sample: func(indexes []int) ([]bisect.Sample, error) {
+	bisector := bisect.Bisector{All: s.All, Memory: s.Memory, Sample: func(indexes []int) ([]bisect.Sample, error) {
 		chosen := make([]library.Reference, len(indexes))
 		for i, index := range indexes {
 			chosen[i] = releases[index]
@@ -46,22 +47,23 @@ func (s Search) sample(ctx context.Context, r *release.Release) (bisect.Sample, 
 	b := query.New(&r.Program)
 	counts := s.Markers.Count(b).Counts
 	for i := range counts {
-		arguments := slices.Concat([]string{"compare", r.Argument}, s.Markers.Markers[i].Flags())
+		var flags []string
 		if s.Markers.Scope != marker.ScopeProgram {
-			arguments = append(arguments, "--scope", string(s.Markers.Scope))
+			flags = []string{"--scope", string(s.Markers.Scope)}
 		}
-		sample.Answers = append(sample.Answers, bisect.Answer{Version: r.Version, Count: &counts[i], Command: quote.Command(arguments...)})
+		command := bisect.Question{Pattern: &s.Markers.Markers[i]}.Command(r.Argument, flags...)
+		sample.Answers = append(sample.Answers, bisect.Answer{Version: r.Version, Count: &counts[i], Command: command})
 	}
 	if len(s.Examiner.Checks) == 0 {
 		return sample, nil
 	}
 	examined, err := s.Examiner.Examine(ctx, b, r.Path)
 	for _, finding := range examined.Findings {
-		arguments := []string{"check", r.Argument, "--only", finding.Check}
+		var flags []string
 		if s.Examiner.Prober != nil {
-			arguments = append(arguments, "--probe")
+			flags = []string{"--probe"}
 		}
-		answer := bisect.Answer{Version: r.Version, Finding: &finding, Command: quote.Command(arguments...)}
+		answer := bisect.Answer{Version: r.Version, Finding: &finding, Command: bisect.Question{Check: finding.Check}.Command(r.Argument, flags...)}
 		answer.Disputed = slices.ContainsFunc(examined.Disagreements, func(d check.Disagreement) bool { return d.Check == finding.Check })
 		sample.Answers = append(sample.Answers, answer)
 	}

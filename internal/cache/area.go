@@ -146,8 +146,6 @@ func (a Area) publish(name string, write func() (temporary string, err error)) e
 	if err != nil {
 		return err
 	}
-	a.cache.mutex.Lock()
-	defer a.cache.mutex.Unlock()
-	a.cache.evict()
+	a.cache.Trim()
 	return nil
 }

@@ -112,6 +112,13 @@ func (c *Cache) Remove(matches func(Entry) bool) (removed []Entry, err error) {
 	return removed, err
 }
 
+// Trim makes the cache fit its limit after an entry has grown in place.
+func (c *Cache) Trim() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.evict()
+}
+
 // evict removes the least recently used entries until the cache fits its limit.
 // One that cannot be removed now goes in a later run. The caller has the mutex.
 func (c *Cache) evict() {

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccassay/finders"
@@ -18,24 +19,38 @@ func Bisection(result bisect.Result) (document doc.Document) {
 			document = append(document, boundaryBlocks(boundary, result.All)...)
 		}
 		if progress.Boundaries == nil {
-			document = append(document, noChange(progress, result.All))
+			document = append(document, noChange(progress))
 		}
 		if notes := progressNotes(progress); notes != nil {
 			document = append(document, notes)
 		}
 	}
-	method := fmt.Sprintf("Opened %d of %s.", len(result.Releases), doc.Plural(result.Published, "release"))
-	if len(result.Releases) < result.Published {
-		method += " Bisection assumes one change; --all opens every release and finds each."
+	return append(document, bisectionMethod(result))
+}
+
+// bisectionMethod says what was looked at, and how to look at the rest.
+func bisectionMethod(result bisect.Result) doc.Paragraph {
+	text := fmt.Sprintf("Opened %d of %s", len(result.Releases), doc.Plural(result.Published, "release"))
+	if result.Indexed > 0 {
+		text += fmt.Sprintf("; the index answered for %d", result.Indexed)
 	}
-	return append(document, doc.Paragraph{{Text: method, Style: doc.Dim}})
+	if !slices.ContainsFunc(result.Questions, func(p bisect.Progress) bool { return p.Unseen > 0 }) {
+		return doc.Paragraph{{Text: text + ".", Style: doc.Dim}}
+	}
+	method := doc.Paragraph{{Text: text + ". Bisection assumes one change; add --all to look at every release", Style: doc.Dim}}
+	if result.IndexCommand != "" {
+		method = append(method, doc.Span{Text: ", or index them once for this and later questions: ", Style: doc.Dim}, doc.Quote(result.IndexCommand))
+	}
+	return method
 }
 
 func answerSpan(answer bisect.Answer) doc.Span {
 	switch {
 	case answer.Finding != nil:
 		return reports.Verdict(answer.Finding.Verdict)
-	case answer.Count.Basis == query.BasisSource:
+	case answer.Indexed && answer.Count.Found():
+		return doc.Say("present")
+	case answer.Count.Basis == query.BasisSource || answer.Indexed:
 		return doc.Say(answer.Count.String())
 	}
 	return doc.Say(fmt.Sprintf("%s (%s)", answer.Count, answer.Count.Basis))
@@ -47,7 +62,7 @@ func boundaryBlocks(b bisect.Boundary, brief bool) doc.Document {
 		doc.Say(", "), answerSpan(b.To), doc.Say(" in "), {Text: b.After, Style: doc.Strong},
 	}
 	if len(b.Skipped) > 0 {
-		headline = append(headline, doc.Span{Text: ". It changed there or in one of the releases between, which could not answer: " + strings.Join(b.Skipped, ", "), Style: doc.Unsure})
+		headline = append(headline, doc.Span{Text: ". It changed there or in one of the releases between, which could not answer: " + someOf(b.Skipped), Style: doc.Unsure})
 	}
 	if b.BasisChanged {
 		headline = append(headline, doc.Span{Text: ". What is counted changes here too, so this may be the packaging and not the program", Style: doc.Unsure})
@@ -69,21 +84,30 @@ func answerEvidence(answer bisect.Answer) finders.Evidence {
 	case answer.Count.First != nil:
 		evidence.Note, evidence.Location, evidence.Excerpt = answer.Version+": first match", answer.Count.First.Location, answer.Count.First.Excerpt
 	}
+	if answer.Indexed && answer.Count != nil {
+		evidence.Note += " in the index"
+	}
 	return evidence
 }
 
-func noChange(progress bisect.Progress, all bool) doc.Paragraph {
+func noChange(progress bisect.Progress) doc.Paragraph {
 	if progress.First == nil {
-		return doc.Paragraph{doc.Quote(progress.Name()), doc.Say(": "), {Text: "unknown in every release that was opened", Style: doc.Unsure}}
+		return doc.Paragraph{doc.Quote(progress.Name()), doc.Say(": "), {Text: "unknown in every release that was looked at", Style: doc.Unsure}}
 	}
-	verdict := ": both ends agree: "
-	if all || !progress.EndsKnown {
-		verdict = ": no change among the releases that could answer: "
+	verdict := ": no change among the releases that could answer: "
+	if progress.Unseen > 0 && progress.EndsKnown {
+		verdict = ": both ends agree: "
+	} else if progress.Unseen+len(progress.Unknown) == 0 {
+		verdict = ": no change in any release: "
 	}
-	return doc.Paragraph{
+	line := doc.Paragraph{
 		doc.Quote(progress.Name()), doc.Say(verdict), answerSpan(*progress.First), doc.Say(" in " + progress.First.Version + ", "),
 		answerSpan(*progress.Last), doc.Say(" in " + progress.Last.Version),
 	}
+	if progress.Unseen > 0 {
+		line = append(line, doc.Span{Text: ". It may have changed and changed back in the " + doc.Plural(progress.Unseen, "release") + " not looked at", Style: doc.Unsure})
+	}
+	return line
 }
 
 func progressNotes(progress bisect.Progress) (notes doc.Bullets) {
@@ -98,7 +122,7 @@ func progressNotes(progress bisect.Progress) (notes doc.Bullets) {
 		} else {
 			reason = string(last.Count.Reason)
 		}
-		notes = append(notes, doc.Paragraph{{Text: "Stepped over as unknown: " + strings.Join(versions, ", ") + ". In the last: " + reason, Style: doc.Unsure}})
+		notes = append(notes, doc.Paragraph{{Text: "Stepped over as unknown: " + someOf(versions) + ". In the last: " + reason, Style: doc.Unsure}})
 	}
 	if len(progress.Disputed) > 0 {
 		notes = append(notes, doc.Paragraph{{
@@ -106,4 +130,13 @@ func progressNotes(progress bisect.Progress) (notes doc.Bullets) {
 		}})
 	}
 	return notes
+}
+
+// someOf shortens a long list of versions.
+func someOf(versions []string) string {
+	const mostNamed = 12
+	if len(versions) <= mostNamed {
+		return strings.Join(versions, ", ")
+	}
+	return fmt.Sprintf("%d releases from %s to %s", len(versions), versions[0], versions[len(versions)-1])
 }

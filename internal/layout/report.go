@@ -45,7 +45,7 @@ func (l reportLayout) document() doc.Document {
 	}
 	return slices.Concat(
 		l.opening(labels),
-		section("Verdicts", doc.Document{timeline(labels, findings, reports.VerdictTable(l.Result))}, reports.ProbeNotes(l.Result)),
+		section("Verdicts", doc.Document{verdictChart(labels, findings, reports.VerdictTable(l.Result))}, reports.ProbeNotes(l.Result)),
 		section("Checks", l.checks()),
 		section("Markers", markerBlocks(labels, l.Comparison)),
 		section("Billing header drift", l.drift()),

@@ -19,8 +19,8 @@ func verdictCell(verdict finders.Verdict, method finders.Method, meaning string)
 	return cell
 }
 
-// timeline has a row for each check. Every release has the same checks, in the same order.
-func timeline(releases []string, findings [][]finders.Finding, table doc.Document) doc.Chart {
+// verdictChart has a row for each check. Every release has the same checks, in the same order.
+func verdictChart(releases []string, findings [][]finders.Finding, table doc.Document) doc.Chart {
 	c := doc.Chart{Caption: "Verdict of each check in each release", Releases: releases, Table: table}
 	for _, verdict := range []finders.Verdict{finders.Affected, finders.Clear, finders.VerdictUnknown, finders.Untested} {
 		c.Legend = append(c.Legend, verdictCell(verdict, finders.Read, string(verdict)))

@@ -104,7 +104,11 @@ func Cache(report library.CacheReport) doc.Document {
 	}
 	derived := doc.Table{Header: []string{"derived data", "size", "last used"}, Numeric: true}
 	for _, area := range report.Derived {
-		derived.Rows = append(derived.Rows, row(area.Name+" ("+doc.Plural(area.Entries, "item")+")", area.Bytes, area.LastUsed))
+		holds := doc.Plural(area.Entries, "item")
+		if count := len(area.Indexed); count > 0 {
+			holds = fmt.Sprintf("index of %s, %s to %s", doc.Plural(count, "release"), area.Indexed[0].Version, area.Indexed[count-1].Version)
+		}
+		derived.Rows = append(derived.Rows, row(area.Name+" ("+holds+")", area.Bytes, area.LastUsed))
 	}
 	return doc.Document{releases, derived, cacheSummary(report)}
 }

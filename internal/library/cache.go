@@ -27,6 +27,8 @@ type DerivedArea struct {
 	Entries  int       `json:"entries"`
 	Bytes    int64     `json:"bytes"`
 	LastUsed time.Time `json:"last_used"`
+	// Indexed is the releases that this run's registry has in the area, for one that is an index of them.
+	Indexed []npm.Build `json:"indexed,omitempty"`
 }
 
 // CacheReport is the result of cache and cache clean.

@@ -103,12 +103,30 @@ func (s *Store) fetchCatalog(ctx context.Context, platform string) (*Catalog, er
 // Between lists the published builds from first to last. The cached list
 // serves if it knows both ends, since what lies between them is in the past.
 func (s *Store) Between(ctx context.Context, platform, first, last string) ([]Build, error) {
+	_, builds, err := s.between(ctx, platform, first, last)
+	return builds, err
+}
+
+// Published is Between with a platform for each build: for a bare version, the one that npm would install here.
+// It needs none of them in the cache.
+func (s *Store) Published(ctx context.Context, platform, first, last string) ([]Build, error) {
+	catalog, builds, err := s.between(ctx, platform, first, last)
+	for i, build := range builds {
+		builds[i].Platform = cmp.Or(platform, Script)
+		if platform == "" && catalog.wrappers[build.Version] {
+			builds[i].Platform = HostPlatform()
+		}
+	}
+	return builds, err
+}
+
+func (s *Store) between(ctx context.Context, platform, first, last string) (*Catalog, []Build, error) {
 	catalog := decodeCatalog(s.listing(cmp.Or(platform, Script)).saved())
 	if !catalog.Has(first) || !catalog.Has(last) {
 		var err error
 		catalog, err = s.Catalog(ctx, cmp.Or(platform, Script))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	var builds []Build
@@ -118,7 +136,7 @@ func (s *Store) Between(ctx context.Context, platform, first, last string) ([]Bu
 		}
 	}
 	if builds == nil {
-		return nil, catalog.unpublishedError(Build{Version: first, Platform: platform})
+		return nil, nil, catalog.unpublishedError(Build{Version: first, Platform: platform})
 	}
-	return builds, nil
+	return catalog, builds, nil
 }

@@ -2,7 +2,7 @@ package document
 
 import "strconv"
 
-// Chart has a column for each release. Only HTML draws it; the other formats show its table.
+// Chart has a column for each release, or for each range of them. Only HTML draws it; the other formats show its table.
 type Chart struct {
 	Caption  string
 	Releases []string
@@ -22,6 +22,8 @@ type ChartCell struct {
 	Class, Text, Meaning string
 	// Height is that of a bar, in pixels.
 	Height int
+	// Columns is how many the cell covers, if more than one. Its meaning then has to name its releases.
+	Columns int
 }
 
 func (c Chart) text(w *textWriter)         { w.document(c.Table) }
@@ -40,8 +42,14 @@ func (c Chart) html(w *htmlWriter) {
 	w.put("</tr>\n")
 	for _, row := range c.Rows {
 		w.put(`<tr><th scope="row">`, escapeHTML(row.Title), "</th>")
-		for i, cell := range row.Cells {
-			w.put(`<td class="`, cell.Class, `" title="`, escapeHTML(c.Releases[i]+": "+cell.Meaning), `">`, escapeHTML(cell.Text))
+		column := 0
+		for _, cell := range row.Cells {
+			title, colspan := c.Releases[column]+": "+cell.Meaning, ""
+			if cell.Columns > 1 {
+				title, colspan = cell.Meaning, ` colspan="`+strconv.Itoa(cell.Columns)+`"`
+			}
+			column += max(cell.Columns, 1)
+			w.put(`<td class="`, cell.Class, `"`, colspan, ` title="`, escapeHTML(title), `">`, escapeHTML(cell.Text))
 			if cell.Height > 0 {
 				w.put(`<i style="height:`, strconv.Itoa(cell.Height), `px"></i>`)
 			}

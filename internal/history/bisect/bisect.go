@@ -9,6 +9,7 @@ import (
 	"ccassay/finders/check"
 	"ccassay/finders/marker"
 	"ccassay/finders/query"
+	"ccassay/internal/quote"
 )
 
 // Question is what a bisection follows: a marker or a check.
@@ -25,6 +26,14 @@ func (q Question) Name() string {
 	return q.Check
 }
 
+// Command shows the question's answer in one release again.
+func (q Question) Command(release string, flags ...string) string {
+	if q.Pattern != nil {
+		return quote.Command(slices.Concat([]string{"compare", release}, q.Flags(), flags)...)
+	}
+	return quote.Command(append([]string{"check", release, "--only", q.Check}, flags...)...)
+}
+
 // Answer is one question's answer in one release: a count or a finding.
 type Answer struct {
 	Version string           `json:"version"`
@@ -34,6 +43,10 @@ type Answer struct {
 	Disputed bool `json:"disputed,omitempty"`
 	// Command shows the answer again.
 	Command string `json:"command"`
+	// Indexed means that the answer is the index's, and the release was not opened.
+	Indexed bool `json:"indexed,omitempty"`
+	// Compiled is set for a build without source.
+	Compiled bool `json:"-"`
 }
 
 // Known reports whether the release could answer.
@@ -69,12 +82,14 @@ type Progress struct {
 	// First and Last are the outermost known answers, or null if there is none.
 	First *Answer `json:"first"`
 	Last  *Answer `json:"last"`
-	// Unknown is the releases that were opened and could not answer.
+	// Unknown is the releases that were looked at and could not answer.
 	Unknown finders.List[Answer] `json:"unknown"`
 	// Disputed is the versions in which reading and running gave opposite verdicts.
 	Disputed finders.List[string] `json:"disputed"`
 	// EndsKnown is false if an end of the range could not answer.
-	EndsKnown  bool       `json:"ends_known"`
+	EndsKnown bool `json:"ends_known"`
+	// Unseen counts the releases that were neither opened nor answered for by the index.
+	Unseen     int        `json:"unseen"`
 	Boundaries []Boundary `json:"-"`
 }
 
@@ -83,10 +98,14 @@ type Result struct {
 	// Releases is those that were opened.
 	Releases  finders.List[finders.Identity] `json:"releases"`
 	Published int                            `json:"published"`
-	All       bool                           `json:"all"`
-	Outcome   check.Outcome                  `json:"outcome"`
-	Changes   finders.List[Boundary]         `json:"changes"`
-	Questions finders.List[Progress]         `json:"questions"`
+	// Indexed counts the releases that answered from the index alone.
+	Indexed int  `json:"indexed"`
+	All     bool `json:"all"`
+	// IndexCommand indexes the range. It is empty if the index could not answer the questions.
+	IndexCommand string                 `json:"-"`
+	Outcome      check.Outcome          `json:"outcome"`
+	Changes      finders.List[Boundary] `json:"changes"`
+	Questions    finders.List[Progress] `json:"questions"`
 }
 
 // Bisector finds where answers change among published versions, oldest first.
@@ -97,6 +116,7 @@ type Bisector struct {
 	All bool
 	// Sample opens the releases at these indexes of Versions.
 	Sample func(indexes []int) ([]Sample, error)
+	Memory Memory
 
 	samples map[int]Sample
 }
@@ -104,13 +124,14 @@ type Bisector struct {
 // Run opens each release at most once, however many questions need it.
 func (b *Bisector) Run() (Result, error) {
 	b.samples = map[int]Sample{}
-	wanted := []int{0, len(b.Versions) - 1}
-	if b.All {
-		for i := range b.Versions {
-			wanted = append(wanted, i)
+	for {
+		var wanted []int
+		for q := range b.Questions {
+			wanted = append(wanted, b.wantedFor(q)...)
 		}
-	}
-	for len(wanted) > 0 {
+		if len(wanted) == 0 {
+			return b.result(), nil
+		}
 		slices.Sort(wanted)
 		wanted = slices.Compact(wanted)
 		samples, err := b.Sample(wanted)
@@ -120,24 +141,22 @@ func (b *Bisector) Run() (Result, error) {
 		for i, sample := range samples {
 			b.samples[wanted[i]] = sample
 		}
-		wanted = nil
-		for q := range b.Questions {
-			wanted = append(wanted, b.track(q).next()...)
-		}
 	}
-	return b.result(), nil
 }
 
 func (b *Bisector) result() Result {
-	result := Result{Published: len(b.Versions), All: b.All, Outcome: check.Fine}
+	result := Result{Published: len(b.Versions), Indexed: b.indexedOnly(), All: b.All, Outcome: check.Fine}
 	for _, i := range slices.Sorted(maps.Keys(b.samples)) {
 		result.Releases = append(result.Releases, b.samples[i].Release)
 	}
 	affected, inconclusive := false, false
 	for q := range b.Questions {
 		progress := b.track(q).progress(b.Questions[q], b.Versions)
+		progress.Unseen = len(b.Versions) - len(b.answers(q, true))
 		result.Questions, result.Changes = append(result.Questions, progress), append(result.Changes, progress.Boundaries...)
-		inconclusive = inconclusive || !progress.EndsKnown || b.All && len(progress.Unknown) > 0
+		// That nothing changed is a claim about every release.
+		claimsAll := b.All || progress.Boundaries == nil
+		inconclusive = inconclusive || !progress.EndsKnown || claimsAll && progress.Unseen+len(progress.Unknown) > 0
 		affected = affected || progress.Last != nil && isAffected(*progress.Last)
 		for _, boundary := range progress.Boundaries {
 			inconclusive = inconclusive || len(boundary.Skipped) > 0 || boundary.BasisChanged

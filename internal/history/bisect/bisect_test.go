@@ -15,11 +15,16 @@ import (
 // bisectOver takes one line of answers for each question: counts, or the verdicts A, C and U.
 func bisectOver(t *testing.T, all bool, lines ...string) Result {
 	t.Helper()
+	return bisectWith(t, Memory{}, all, lines...)
+}
+
+func bisectWith(t *testing.T, memory Memory, all bool, lines ...string) Result {
+	t.Helper()
 	opened := map[int]bool{}
-	b := Bisector{All: all, Sample: func(indexes []int) (samples []Sample, _ error) {
+	b := Bisector{All: all, Memory: memory, Sample: func(indexes []int) (samples []Sample, _ error) {
 		for _, i := range indexes {
-			if opened[i] {
-				t.Errorf("release %d was opened twice", i)
+			if opened[i] || !memory.CanOpen(i) {
+				t.Errorf("release %d was opened twice, or cannot be", i)
 			}
 			opened[i] = true
 			var sample Sample
@@ -73,12 +78,14 @@ func TestBisectionOutcomes(t *testing.T) {
 		"0 0 ? ? ? 0 5 5 5":                   "fine 5-6",
 		"0 ? ? ? ? ? 0 ? 5":                   "inconclusive 6-8",
 		"0 ? ? ? ? ? ? ? 5":                   "inconclusive 0-8",
-		"0 0 5 5 0 0 0":                       "fine",
+		"0 0 5 5 0 0 0":                       "inconclusive",
 		"5 5 5 6 7 8 9 10 11":                 "fine 2-3",
 		"0 5 6 7 8 9 10":                      "fine 0-1",
 		"5 5 1/strings 1/strings 0/strings":   "fine 3-4",
 		"5 5 5 0/strings 0/strings 0/strings": "inconclusive 2-3",
-		"5 5 5 1/strings 1/strings":           "fine",
+		"5 5 5 1/strings 1/strings":           "inconclusive",
+		"C A A C":                             "inconclusive",
+		"C C":                                 "fine",
 		"A A A C C":                           "fine 2-3",
 		"C C A A A":                           "affected 1-2",
 		"A A A":                               "affected",
@@ -95,6 +102,40 @@ func TestBisectionOutcomes(t *testing.T) {
 func TestWalkingAllFindsChangesThatWereUndone(t *testing.T) {
 	if got, want := summary(bisectOver(t, true, "0 0 5 6 0 0", "C A C C C C")), "affected 1-2 2-3 3-4 0-1 1-2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheIndexSparesReleasesAndShowsWhatWasUndone(t *testing.T) {
+	for _, c := range []struct {
+		// indexed has a 1 for each release in the index, and cached for each in the cache.
+		counts, indexed, cached string
+		offline, all            bool
+		want                    string
+		opened                  int
+	}{
+		{counts: "0 0 5 5 0 0", indexed: "111111", offline: true, want: "fine 1-2 3-4"},
+		{counts: "0 0 5 5 0 0", indexed: "111111", cached: "111111", want: "fine 1-2 3-4", opened: 4},
+		{counts: "0 0 0 5 0 0 0", indexed: "0001000", want: "fine 2-3 3-4", opened: 5},
+		{counts: "0 0 0 0", indexed: "1111", want: "fine"},
+		{counts: "0 0 0 0", indexed: "1101", want: "inconclusive"},
+		{counts: "0 0 0 0", indexed: "1101", all: true, want: "fine", opened: 1},
+		// The index has no counts, so releases are opened where those are followed.
+		{counts: "5 5 6 6", indexed: "1111", want: "fine 1-2", opened: 4},
+		{counts: "5 5 5 5", indexed: "1111", want: "fine", opened: 2},
+		{counts: "5 5 6 6", indexed: "1111", offline: true, want: "fine"},
+		{counts: "0 0 5 6 0", indexed: "11111", all: true, want: "fine 1-2 2-3 3-4", opened: 2},
+	} {
+		memory := Memory{Markers: []map[int]Answer{{}}, Cached: map[int]bool{}, Offline: c.offline}
+		for i, count := range strings.Fields(c.counts) {
+			memory.Cached[i] = c.cached != "" && c.cached[i] == '1'
+			if c.indexed[i] == '1' {
+				memory.Markers[0][i] = Answer{Version: strconv.Itoa(i), Count: new(parseCount(count + "/index")), Indexed: true}
+			}
+		}
+		result := bisectWith(t, memory, c.all, c.counts)
+		if summary(result) != c.want || len(result.Releases) != c.opened {
+			t.Errorf("%+v: got %s, with %d opened", c, summary(result), len(result.Releases))
+		}
 	}
 }
 

@@ -11,16 +11,16 @@ import (
 // track is one question's answers so far.
 type track struct {
 	answers map[int]Answer
-	// opened and known are indexes of Versions, in order.
-	opened, known []int
-	all           bool
+	// seen and known are indexes of Versions, in order.
+	seen, known []int
+	versions    int
+	all         bool
 }
 
-func (b *Bisector) track(question int) track {
-	t := track{answers: map[int]Answer{}, opened: slices.Sorted(maps.Keys(b.samples)), all: b.All}
-	for _, i := range t.opened {
-		t.answers[i] = b.samples[i].Answers[question]
-		if t.answers[i].Known() {
+func newTrack(answers map[int]Answer, versions int, all bool) track {
+	t := track{answers: answers, seen: slices.Sorted(maps.Keys(answers)), versions: versions, all: all}
+	for _, i := range t.seen {
+		if answers[i].Known() {
 			t.known = append(t.known, i)
 		}
 	}
@@ -45,17 +45,28 @@ func (t track) differ(a, b Answer) bool {
 	if a.Count.Found() != b.Count.Found() {
 		return true
 	}
+	if a.Indexed || b.Indexed {
+		return false
+	}
 	first, last := t.answers[t.known[0]].Count, t.answers[t.known[len(t.known)-1]].Count
 	followsCount := first.Found() && last.Found() && marker.ChangeBetween(*first, *last) != "" && marker.ChangeBetween(*first, *a.Count) == ""
 	return (t.all || followsCount) && marker.ChangeBetween(*a.Count, *b.Count) != ""
 }
 
-// next returns the releases to open now: the middle of a gap in each stretch that is still in doubt.
+// next returns the releases to open now: the ends, and then the middle of a gap in each stretch that is still in doubt.
 func (t track) next() (wanted []int) {
-	last := t.opened[len(t.opened)-1]
+	last := t.versions - 1
+	for i := range t.versions {
+		if _, isSeen := t.answers[i]; !isSeen && (t.all || i == 0 || i == last) {
+			wanted = append(wanted, i)
+		}
+	}
+	if wanted != nil {
+		return wanted
+	}
 	if len(t.known) == 0 {
 		// One look in the middle, since the ends can be unreadable for different reasons.
-		if len(t.opened) == 2 && last > 1 {
+		if len(t.seen) == 2 && last > 1 {
 			return []int{last / 2}
 		}
 		return nil
@@ -90,8 +101,8 @@ func (t track) gapBesideKnown(from, to int) (int, bool) {
 // gap returns the middle of the widest run of unopened releases between from and to that is worth opening.
 func (t track) gap(from, to int, worthwhile func(left, right int) bool) (middle int, ok bool) {
 	widest := 1
-	for k := 1; k < len(t.opened); k++ {
-		if left, right := t.opened[k-1], t.opened[k]; left >= from && right <= to && right-left > widest && worthwhile(left, right) {
+	for k := 1; k < len(t.seen); k++ {
+		if left, right := t.seen[k-1], t.seen[k]; left >= from && right <= to && right-left > widest && worthwhile(left, right) {
 			middle, widest = (left+right)/2, right-left
 		}
 	}
@@ -100,7 +111,7 @@ func (t track) gap(from, to int, worthwhile func(left, right int) bool) (middle 
 
 func (t track) progress(question Question, versions []string) Progress {
 	progress := Progress{Question: question, EndsKnown: t.answers[0].Known() && t.answers[len(versions)-1].Known()}
-	for _, i := range t.opened {
+	for _, i := range t.seen {
 		answer := t.answers[i]
 		if answer.Disputed {
 			progress.Disputed = append(progress.Disputed, versions[i])
@@ -115,8 +126,18 @@ func (t track) progress(question Question, versions []string) Progress {
 		from, to := t.answers[pair[0]], t.answers[pair[1]]
 		progress.Boundaries = append(progress.Boundaries, Boundary{
 			Question: question, Before: versions[pair[0]], After: versions[pair[1]], Skipped: versions[pair[0]+1 : pair[1]],
-			BasisChanged: from.Count != nil && marker.ChangeBetween(*from.Count, *to.Count) == "", From: from, To: to,
+			BasisChanged: basisChanged(from, to), From: from, To: to,
 		})
 	}
 	return progress
+}
+
+func basisChanged(from, to Answer) bool {
+	switch {
+	case from.Count == nil:
+		return false
+	case from.Indexed || to.Indexed:
+		return from.Compiled != to.Compiled
+	}
+	return marker.ChangeBetween(*from.Count, *to.Count) == ""
 }

@@ -83,13 +83,24 @@ func (c releasePair) confirm(kinds []list.Kind, items map[string][]list.Item, ow
 	}
 }
 
-// mayOverlook reports whether the other release can hold an item without its list showing it.
 func (c releasePair) mayOverlook(kind list.Kind, owner, other *side) bool {
+	return MayOverlook(kind, owner.listings[kind.Name], other.listings[kind.Name], owner == c.before)
+}
+
+// MayOverlook reports whether a release can hold an item of the owner's list without its own list showing it.
+func MayOverlook(kind list.Kind, owner, other list.Listing, otherIsLater bool) bool {
 	switch kind.Name {
 	case list.Env, list.Gates, list.Events: // a name can be passed along before it is used
 		return true
 	}
-	return owner == c.before || owner.listings[kind.Name].BySpelling || other.listings[kind.Name].BySpelling || other.listings[kind.Name].Unresolved > owner.listings[kind.Name].Unresolved
+	return otherIsLater || owner.BySpelling || other.BySpelling || other.Unresolved > owner.Unresolved
+}
+
+// TellingPiece returns what to look for of a name, which can have slots, and false if any release would spell that.
+func TellingPiece(name string) (string, bool) {
+	const shortest = 4 // minified code spells every shorter name
+	piece := slices.MaxFunc(strings.Split(name, query.Slot), func(a, b string) int { return len(a) - len(b) })
+	return piece, len(piece) >= shortest
 }
 
 // strings compares every string but those with the version in them.
@@ -111,17 +122,16 @@ func (c releasePair) strings(d *KindDiff) {
 	}
 }
 
-// spelledIn reports which names a build spells as whole words on one basis. Of a name with slots it
-// looks for the longest piece. It passes over sentences, such as documentation, unless inProse is set.
+// spelledIn reports which names a build spells as whole words on one basis.
+// It passes over sentences, such as documentation, unless inProse is set.
 func spelledIn(b *query.Build, basis query.Basis, names []string, inProse bool) map[string]bool {
-	const shortest = 4 // minified code spells every shorter name
 	spelled := map[string]bool{}
 	var sought []string
 	var patterns []query.Pattern
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		piece := slices.MaxFunc(strings.Split(name, query.Slot), func(a, b string) int { return len(a) - len(b) })
-		spelled[name] = len(piece) < shortest
-		if !spelled[name] {
+		piece, isTelling := TellingPiece(name)
+		spelled[name] = !isTelling
+		if isTelling {
 			sought, patterns = append(sought, name), append(patterns, query.Literal(piece))
 		}
 	}

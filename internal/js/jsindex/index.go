@@ -71,6 +71,9 @@ func New(source []byte) (*Index, error) {
 	return x, nil
 }
 
+// Comments returns the extent of each comment, in order.
+func (x *Index) Comments() []Literal { return x.comments }
+
 // Text returns the source of a range, without copying it.
 func (x *Index) Text(r Range) []byte { return x.Source[r.Start:r.End] }
 

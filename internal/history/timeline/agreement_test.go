@@ -1,0 +1,129 @@
+package timeline
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"ccassay/finders/query"
+	"ccassay/finders/release"
+	"ccassay/internal/library"
+	"ccassay/internal/npm"
+	"ccassay/internal/testkit/buntest"
+)
+
+func sentence(random *rand.Rand, count int) string {
+	vocabulary := strings.Fields(`the file before editing you must read it's "quoted" ` + "`code`" + ` café — conversation never, (always) tool. in of new C:\dir`)
+	words := make([]string, count)
+	for i := range words {
+		words[i] = vocabulary[random.IntN(len(vocabulary))]
+	}
+	return strings.Join(words, " ")
+}
+
+// publishProse publishes a script, a bundle and a compiled build, each with some of the same
+// templates and lines. It returns texts to cut markers from: what they say, and their source.
+func publishProse(w *world, random *rand.Rand) (said []string) {
+	const templates, lines = 30, 400
+	var pieces [][2]string
+	var guide []string
+	for range templates {
+		pieces = append(pieces, [2]string{sentence(random, 8) + " ", " " + sentence(random, 8)})
+		said = append(said, strings.Join(pieces[len(pieces)-1][:], "Read"))
+	}
+	for i := range lines {
+		guide = append(guide, sentence(random, 6)+[]string{" ", " {{NAME}} "}[min(i%9, 1)^1]+sentence(random, 6))
+	}
+	said = append(said, strings.ReplaceAll(strings.Join(guide, "\n"), "{{NAME}}", "Ada"))
+	for i := range 3 {
+		var image buntest.Image
+		code := ""
+		for _, piece := range pieces[i*5:][:templates-10] {
+			inTemplate := strings.NewReplacer("`", "\\`", `\`, `\\`, "é", `\xE9`, "—", `\u2014`)
+			code += fmt.Sprintf("if(o.someFlag)throw new Error(%s);say(`%s${tool}%s`);", strconv.QuoteToASCII(piece[0]), inTemplate.Replace(piece[0]), inTemplate.Replace(piece[1]))
+			image.Literals = append(image.Literals, piece[:]...)
+		}
+		version, asset := fmt.Sprintf("1.0.%d", i), buntest.Module{Name: "guide.md", Kind: buntest.Text, Contents: strings.Join(guide[i*40:], "\n")}
+		said = append(said, code)
+		switch i {
+		case 0:
+			w.PublishScript(version, buntest.Script(version, code))
+		case 1:
+			w.PublishExecutables(version, map[string]string{npm.HostPlatform(): string(buntest.Source(version, code, asset).Bytes())})
+		default:
+			w.PublishExecutables(version, map[string]string{npm.HostPlatform(): string(buntest.Compiled(version, image, asset).Bytes())})
+		}
+	}
+	return said
+}
+
+// cutMarker takes some words from a text, and now and then replaces one.
+func cutMarker(random *rand.Rand, text string) string {
+	words := strings.Split(text, " ")
+	start := random.IntN(len(words))
+	words = words[start:min(len(words), start+1+random.IntN([]int{12, 12, 12, 90}[random.IntN(4)]))]
+	if random.IntN(3) == 0 {
+		words[random.IntN(len(words))] = "other"
+	}
+	return strings.Join(words, " ")
+}
+
+func TestAGapIsShownOnlyWhereOpeningTheReleaseCountsZero(t *testing.T) {
+	w, random := newWorld(t, 0), rand.New(rand.NewPCG(3, 3))
+	said := publishProse(w, random)
+	var markers []query.Pattern
+	for _, text := range []string{"new Error", "someFlag", "o.someFlag", "throw new", "${tool}"} {
+		markers = append(markers, query.Literal(text))
+	}
+	for len(markers) < 600 {
+		// The last four texts are the long ones.
+		text := said[[]int{random.IntN(len(said)), len(said) - 1 - random.IntN(4)}[random.IntN(2)]]
+		if marker := cutMarker(random, text); marker != "" {
+			markers = append(markers, query.Literal(marker))
+		}
+	}
+	a := w.archive()
+	history, err := a.History(t.Context(), []string{"1.0.0..1.0.2"}, Question{Markers: markers})
+	if err != nil || history.Failures != nil {
+		t.Fatal(err, history.Failures)
+	}
+	opened, err := library.Map(t.Context(), a.Library, history.Versions, func(r *release.Release) ([]query.Matches, error) {
+		return query.New(&r.Program).Find(markers, 0), nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[byte]int{}
+	for m, marker := range history.Markers {
+		for r, state := range []byte(states(marker.Track)) {
+			found := opened[r][m]
+			seen[state]++
+			if state == 'a' && !found.Absent() || state == 'p' && found.Absent() {
+				t.Errorf("%q in %s: the history says %c, and opening it gives %d %s", marker.Text, history.Versions[r], state, found.Count, found.Unknown)
+			}
+		}
+	}
+	if min(seen['p'], seen['a'], seen['u']) < 200 {
+		t.Errorf("one state is hardly tested: %v", seen)
+	}
+}
+
+func TestExpressionsAreAbsentOnlyWhereTheyCannotBeCode(t *testing.T) {
+	w := newWorld(t, 0)
+	w.PublishScript("1.0.0", buntest.Script("1.0.0", `f("gate_one","Rate limit");g(limit,1);`))
+	for expression, want := range map[string]string{
+		`^gate_\w+$`: "p", `(?i)rate.limit`: "p", `gate_t\w+`: "a", `gate_\w{9}`: "a", `nowhere.*`: "a",
+		`limit,\d`: "u", `limit.\d`: "u", `\d{12}`: "u", `limit(?=,)`: "u",
+	} {
+		pattern, err := query.NewPattern(expression, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		history, err := w.archive().History(t.Context(), []string{"1.0.0"}, Question{Markers: []query.Pattern{pattern}})
+		if err != nil || states(history.Markers[0].Track) != want {
+			t.Errorf("%s: %+v, want %s: %v", expression, history.Markers, want, err)
+		}
+	}
+}

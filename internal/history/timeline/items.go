@@ -1,0 +1,181 @@
+package timeline
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"ccassay/finders"
+	"ccassay/finders/list"
+	"ccassay/finders/query"
+	"ccassay/internal/bytescan"
+	"ccassay/internal/history/index"
+)
+
+// Item is where one of a list's items is.
+type Item struct {
+	Name string `json:"name"`
+	Presence
+	Changes finders.List[FactChange] `json:"changes"`
+}
+
+// FactChange is a fact with one value in Before and another in After. No release between them gives it a value.
+type FactChange struct {
+	Fact   string `json:"fact"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+}
+
+// BySpelling is the detail of an item in a release whose list holds whatever is spelled like one.
+const BySpelling = "by spelling"
+
+// form is an item with one set of facts, under its number in the index.
+type form struct {
+	number uint32
+	facts  finders.Facts
+}
+
+// catalogue is the forms of each item that was asked for, by name.
+type catalogue struct {
+	kind  list.Kind
+	part  part
+	forms map[string][]form
+	mutex sync.Mutex
+}
+
+func (c *catalogue) add(name string, f form) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	name = strings.Clone(name)
+	c.forms[name] = append(c.forms[name], f)
+}
+
+func (s shelf) items(kind list.Kind, filter []query.Pattern) (items []Item, unlisted []Span, err error) {
+	c, gather := &catalogue{kind: kind, part: listPart(kind), forms: map[string][]form{}}, s.gatherListed
+	if IsWording(kind) {
+		c.part, gather = textsPart(), s.gatherWordings
+	}
+	if err := gather(c, filter); err != nil {
+		return nil, nil, err
+	}
+	records, err := s.records(c.part)
+	if err != nil {
+		return nil, nil, err
+	}
+	var listed []listedItem
+	for _, name := range slices.Sorted(maps.Keys(c.forms)) {
+		forms, err := s.formsIn(records, c.part, c.forms[name])
+		if err != nil {
+			return nil, nil, err
+		}
+		if slices.ContainsFunc(forms, func(f *form) bool { return f != nil }) {
+			listed = append(listed, listedItem{name, forms})
+		}
+	}
+	items, err = s.settle(kind, records, listed)
+	return items, s.unlisted(records), err
+}
+
+func (s shelf) unlisted(records []*index.Record) []Span {
+	answers := slices.Repeat([]answer{{State: Present}}, len(records))
+	for i, record := range records {
+		if record != nil && record.Unknown != "" {
+			answers[i] = unknownFor(record.Unknown)
+		}
+	}
+	return presenceOf(answers, s.builds).Unknown
+}
+
+func (s shelf) gatherListed(c *catalogue, filter []query.Pattern) error {
+	var stopped finders.Unknown
+	var mutex sync.Mutex
+	matches := query.AnyOf(filter)
+	err := s.view.Search(c.part.name, nil, func(blocks []index.Block) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for _, block := range blocks {
+			for number, text := range block.Texts() {
+				name, facts := index.SplitItem(bytescan.String(text))
+				isWanted, unknown := matches(name)
+				if isWanted || len(filter) == 0 {
+					c.add(name, form{number, facts()})
+				}
+				stopped = cmp.Or(stopped, unknown)
+			}
+		}
+	})
+	return cmp.Or(err, errorOf(stopped))
+}
+
+// errorOf is for an expression that was stopped, without which there is no telling what items there are.
+func errorOf(stopped finders.Unknown) error {
+	if stopped == "" {
+		return nil
+	}
+	return errors.New(string(stopped))
+}
+
+// listedItem has the item's form in each build, or nil where it is not listed.
+type listedItem struct {
+	name  string
+	forms []*form
+}
+
+func (s shelf) formsIn(records []*index.Record, p part, forms []form) ([]*form, error) {
+	numbers := roaring.New()
+	for _, f := range forms {
+		numbers.Add(f.number)
+	}
+	members, err := s.view.Members(p.name, numbers)
+	if err != nil {
+		return nil, err
+	}
+	found := make([]*form, len(records))
+	for i, record := range records {
+		if record != nil && !members[record.Set].IsEmpty() {
+			number := members[record.Set].Minimum()
+			found[i] = &forms[slices.IndexFunc(forms, func(f form) bool { return f.number == number })]
+		}
+	}
+	return found, nil
+}
+
+// detail spells the facts of a form.
+func (f *form) detail(record *index.Record) string {
+	var parts []string
+	if record.BySpelling {
+		parts = append(parts, BySpelling)
+	}
+	for _, fact := range f.facts {
+		parts = append(parts, fact.Name+": "+fact.Text)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// changes passes over the releases that do not give a fact, or could not determine it.
+func (s shelf) changes(forms []*form) (changes []FactChange) {
+	type known struct{ value, version string }
+	last := map[string]known{}
+	for i, f := range forms {
+		if f == nil {
+			continue
+		}
+		for _, fact := range f.facts {
+			if !fact.Known() {
+				continue
+			}
+			if before, had := last[fact.Name]; had && before.value != fact.Text {
+				changes = append(changes, FactChange{fact.Name, before.version, s.builds[i].Version, before.value, fact.Text})
+			}
+			last[fact.Name] = known{fact.Text, s.builds[i].Version}
+		}
+	}
+	return changes
+}
