@@ -67,7 +67,7 @@ func appendElement(text []byte, element boxed, literals *finders.StringList) ([]
 		return append(text, names[element]...), element == boxedHole || names[element] != ""
 	}
 	tag, number := element.reference()
-	if tag != tagLiteral || number >= len(literals.Spans) {
+	if tag != referenceToLiteral || number >= len(literals.Spans) {
 		return text, false
 	}
 	if span := literals.Spans[number]; span.End-span.Start > longestString {

@@ -128,10 +128,10 @@ const (
 	boxedInt32   boxed = 0xFFFE << 48
 	doubleOffset boxed = 1 << 49
 
-	referenceShift   = 3
-	referenceTagMask = 7
-	tagLiteral       = 0
-	tagConstant      = 4
+	referenceShift      = 3
+	referenceTagMask    = 7
+	referenceToLiteral  = 0
+	referenceToConstant = 4
 )
 
 func (b boxed) isNumber() bool { return b >= doubleOffset }

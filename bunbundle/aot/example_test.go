@@ -25,3 +25,28 @@ func ExampleImage_Tables() {
 	// literals hello
 	// names greet
 }
+
+func ExampleImage_Graph() {
+	image, err := aot.Parse(buntest.SampleProgram().Bytes())
+	if err != nil {
+		log.Fatal(err)
+	}
+	graph, err := image.Graph(nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	// The program calls lookUp(name, fallback) in a wrapper. Which names is the wrapper given?
+	for _, lookUp := range graph.MethodCalls("lookUp") {
+		wrapper, position, _ := graph.Parameter(lookUp.Argument(0))
+		for _, call := range graph.Callers(wrapper) {
+			for _, name := range graph.Branches(call.Argument(position)) {
+				text, _ := graph.Text(name)
+				fmt.Println(text, graph.Kind(call.Argument(position+1)))
+			}
+		}
+	}
+	// Unordered output:
+	// colour boolean
+	// light object
+	// dark object
+}

@@ -1,6 +1,7 @@
 // Package aot reads the image that Bun writes when it compiles a program ahead
-// of time: machine code and tables in place of source. docs/bun-format.md
-// describes the bytes.
+// of time: machine code and tables in place of source. Image.Tables lists its
+// strings. Image.Graph reads the code too, and tells what is done with them.
+// docs/bun-format.md describes the bytes.
 package aot
 
 import (
@@ -32,6 +33,9 @@ var le = binary.LittleEndian
 //
 // The counts follow the last section, and their offsets are from there:
 //
+//	  0  u32 functions
+//	  8  u32 offset in the code at which the last function ends
+//	 16  u32 size of the shared code
 //	228  u32 names that have a head (a string record in sectionHeads)
 //	232  u32 heads
 //	236  u32 names that have a word
@@ -46,6 +50,9 @@ const (
 	sectionsAt    = 112
 	headerSize    = 584
 
+	functionsAt     = 0
+	functionsEndAt  = 8
+	sharedSizeAt    = 16
 	headNamesAt     = 228
 	headsAt         = 232
 	wordNamesAt     = 236
@@ -55,14 +62,20 @@ const (
 
 // The sections that are read.
 const (
-	sectionWords     = 11 // name words, then the coded list
-	sectionFar       = 12
-	sectionText      = 13
-	sectionTextIndex = 14
-	sectionLiterals  = 15
-	sectionHeads     = 17
-	sectionProgram   = 22
-	sectionInlined   = 27
+	sectionFunctionIDs = 0
+	sectionStarts      = 1
+	sectionClosures    = 6
+	sectionShared      = 10 // the offset of the shared code
+	sectionWords       = 11 // name words, then the coded list
+	sectionFar         = 12
+	sectionText        = 13
+	sectionTextIndex   = 14
+	sectionLiterals    = 15
+	sectionSites       = 16
+	sectionHeads       = 17
+	sectionRegexps     = 18
+	sectionProgram     = 22
+	sectionInlined     = 27
 )
 
 // Image is a program compiled ahead of time. It points into the bytes that were parsed.

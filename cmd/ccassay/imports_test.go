@@ -15,6 +15,8 @@ var layers = [][]string{
 	{"../..", "elfscan", "internal/quote"}, // the first is the module's root
 
 	// Formats.
+	{"internal/aot/machine"},
+	{"internal/aot/stubs"},
 	{"bunbundle/aot", "internal/js/jsindex", "internal/messages", "internal/npm", "internal/search"},
 	{"bunbundle", "internal/js/jsnav", "internal/js/jsprint"},
 	{"internal/js/jsdiff", "internal/js/jseval"},

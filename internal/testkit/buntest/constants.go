@@ -53,23 +53,25 @@ func Floats(numbers ...float64) Array {
 func Strings(texts ...string) Array { return Array{strings: texts} }
 
 // programTables puts an object of each kind before the arrays, for a reader to step over.
-func programTables(arrays []Array, literals []string) []byte {
-	const pointerAt, wordsAt, properties = 0x20C, 0x218, 5
+// It also returns the word at which each array starts.
+func programTables(arrays []Array, literals []string, wordsAt int) (section []byte, starts []int) {
+	const pointerAt, properties = 0x20C, 5
 	words := []uint64{0}
 	for i, size := range []int{8, 9, 9, 6, 9} {
 		words = append(append(words, uint64(i+1)<<32|properties), slices.Repeat([]uint64{Int(4)}, size-1)...)
 	}
 	for _, array := range arrays {
+		starts = append(starts, len(words))
 		elements := slices.Clone(array.words)
 		for _, text := range array.strings {
 			elements = append(elements, uint64(slices.Index(literals, text)+1)<<3)
 		}
 		words = append(append(words, choose[uint64](array.rawFloats, 7, 5)<<35|uint64(len(elements)), 0), elements...)
 	}
-	section := pad([]byte("CYPD"), wordsAt)
+	section = pad([]byte("CYPD"), wordsAt)
 	putU32(section, pointerAt, wordsAt, len(words))
 	for _, word := range words {
 		section = le.AppendUint64(section, word)
 	}
-	return section
+	return section, starts
 }

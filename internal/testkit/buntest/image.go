@@ -15,6 +15,9 @@ type Image struct {
 	Literals, Names, Coded, Inlined []string
 	// Arrays are the constant arrays. A string in one must be among Literals.
 	Arrays []Array
+	// Functions, if there are any, are compiled for x86-64 or ARM64. What they need is added to Literals and Names.
+	Functions []Function
+	ARM64     bool
 	// Stray is text that no list covers, which fails the reader's self-check.
 	Stray string
 }
@@ -93,17 +96,23 @@ func (p *pool) addLiterals(literals []string) (words []byte, short int) {
 
 // Bytes builds the image.
 func (m Image) Bytes() []byte {
+	const shortProgramHeader = 0x218
+	format := cmp.Or(m.Format, 6)
+	sections := make([][]byte, choose(format == 5, 27, 28))
+	sections[22], _ = programTables(m.Arrays, m.Literals, shortProgramHeader)
+	code, idents, sharedSize := []byte("\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc"), len(m.Names)/2, 0
+	if len(m.Functions) > 0 {
+		c := m.compile()
+		c.addSections(sections, format)
+		m, code, idents, sharedSize = c.image, c.code, len(c.image.Names), c.labels[functionLabel(0)]
+	}
 	p := &pool{shortHeads: m.ShortHeads}
-	idents := len(m.Names) / 2
 	for _, name := range m.Names[:idents] {
 		p.addHead(name)
 	}
 	nameWords := p.addWords(nil, m.Names[idents:])
 	literalWords, short := p.addLiterals(m.Literals)
-	format := cmp.Or(m.Format, 6)
-	sections := make([][]byte, choose(format == 5, 27, 28))
 	sections[11], sections[12], sections[15], sections[17] = slices.Concat(nameWords, pack(m.Coded)), p.far, literalWords, p.heads
-	sections[22] = programTables(m.Arrays, m.Literals)
 	if format != 5 {
 		sections[27] = append(appendU32(nil, len(m.Inlined)), pack(m.Inlined)...)
 	}
@@ -118,11 +127,13 @@ func (m Image) Bytes() []byte {
 			place(112+8*number, content)
 		}
 	}
-	const code = "\xcc\xcc\xcc\xcc\xcc\xcc\xcc\xcc"
 	copy(image, "BUNAOT01")
 	putU32(image, 32, len(image)+len(code), 0, len(image), 0, len(code))
 	le.PutUint64(image[56:], loadAddress)
 	putU32(image, 72, format)
+	if len(m.Functions) > 0 {
+		putU32(image, 112+8*len(sections), len(m.Functions), 0, len(code), 0, sharedSize)
+	}
 	putU32(image, choose(format == 5, 556, 564), idents, p.headCount, len(m.Names)-idents, len(m.Coded), short)
 	return append(image, code...)
 }

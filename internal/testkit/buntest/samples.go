@@ -53,6 +53,31 @@ func SampleImage() Image {
 	return image
 }
 
+// SampleProgram has functions that do each thing that an Expression can.
+func SampleProgram() Image {
+	const tool, client Variable = 0, 1
+	const readSetting, describe = 1, 3
+	type all = []Expression
+	return Image{
+		Literals: []string{"first", "second"},
+		Arrays:   []Array{Ints(4, 7, 20), Strings("first", "second")},
+		Functions: []Function{
+			{Body: all{Assign{tool, Literal("Hammer")}, Assign{client, Object{"retries": Number(3)}}}},
+			readSetting: {Body: all{MethodCall{client, "lookUp", all{Parameter(0), Parameter(1)}}}},
+			{Body: all{
+				Call{readSetting, all{Literal("colour"), Boolean(true)}},
+				Call{readSetting, all{Either{Literal("light"), Literal("dark")}, Object{"allowed": Constant(1), "limit": Number(1500)}}},
+				Object{"name": tool, "describe": Closure{describe, all{Literal("nails")}}, "sizes": List{Number(1), tool}},
+			}},
+			describe: {Body: all{Concat{Literal("The "), tool, Literal(" hits "), Captured(0), Literal(" for "), Parameter(0)}}},
+			{Method: "check", Body: all{
+				Equals{Get{Parameter(0), "type"}, "only compared"}, Env("HOME_DIR"), Regexp{"^ab+$", "gi"},
+				MethodCall{Constant(0), "map", all{Number(9)}},
+			}},
+		},
+	}
+}
+
 // AssertFrugal fails if work allocates more than a megabyte and a multiple of the input's size.
 func AssertFrugal(t *testing.T, input, multiple int, work func()) {
 	t.Helper()

@@ -19,8 +19,10 @@ func Bun(t testing.TB, version, folder string, arguments ...string) []byte {
 
 func fetchBun(t testing.TB, version string) string {
 	t.Helper()
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		t.Skip("the Bun releases are those for linux-x64")
+	// Bun compiles ahead of time only for the platform that it runs on, so each architecture is tested where it is the host.
+	platform := runtime.GOOS + "-" + map[string]string{"amd64": "x64", "arm64": "aarch64"}[runtime.GOARCH]
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" || strings.HasSuffix(platform, "-") {
+		t.Skip("Bun is fetched only for Linux and macOS, on x86-64 and arm64")
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
@@ -37,7 +39,7 @@ func fetchBun(t testing.TB, version string) string {
 		t.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(partial) }()
-	tarball := output(t, partial, exec.CommandContext(t.Context(), "npm", "pack", "--silent", "@oven/bun-linux-x64@"+version))
+	tarball := output(t, partial, exec.CommandContext(t.Context(), "npm", "pack", "--silent", "@oven/bun-"+platform+"@"+version))
 	output(t, partial, exec.CommandContext(t.Context(), "tar", "xzf", strings.TrimSpace(string(tarball))))
 	if err := os.Rename(filepath.Join(partial, "package"), filepath.Join(folder, "package")); err != nil {
 		t.Fatal(err)
