@@ -6,5 +6,5 @@ import "embed"
 
 // Source is read only by the commands that use the index of releases.
 //
-//go:embed bunbundle/*.go bunbundle/*/*.go elfscan/*.go finders/*.go finders/*/*.go finders/*/*/*.go internal/*/*.go internal/*/*/*.go
+//go:embed bunbundle/*.go bunbundle/*/*.go elfscan/*.go finders/*.go finders/*/*.go finders/*/*/*.go finders/*/*/*.yaml internal/*/*.go internal/*/*/*.go
 var Source embed.FS

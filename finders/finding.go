@@ -34,6 +34,8 @@ type Finding struct {
 	Reason   string         `json:"reason"`
 	Facts    Facts          `json:"facts"`
 	Evidence List[Evidence] `json:"evidence"`
+	// Faults tells apart the ways in which a release is affected, in words that hold for any release. One that a baseline lacks is a regression.
+	Faults []string `json:"faults,omitempty"`
 }
 
 // Conclude gives the finding its verdict.
@@ -64,6 +66,8 @@ type Evidence struct {
 	// Note says what the excerpt shows.
 	Note string `json:"note"`
 	Location
+	// Scenario names the recording that the excerpt is from, if it is from one.
+	Scenario string `json:"scenario,omitempty"`
 	Excerpt string `json:"excerpt"`
 	// Command shows the evidence again.
 	Command string `json:"command"`

@@ -1,58 +1,92 @@
 package reports
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"ccassay/finders"
 	"ccassay/finders/check"
+	"ccassay/finders/recording"
 	"ccassay/internal/quote"
 	doc "ccassay/reports/document"
 )
 
-// Check lays out one release in full, and several as a table.
+// Check lays out what is affected or got worse, and counts the rest.
 func Check(result check.Result) doc.Document {
-	if len(result.Reports) != 1 {
-		return slices.Concat(VerdictTable(result), unknownReasons(result), ProbeNotes(result), checkSummary(result))
+	var document doc.Document
+	if len(result.Reports) == 1 {
+		document = doc.Document{checkHeading(result)}
+	} else {
+		document = VerdictTable(result)
 	}
-	examined := result.Reports[0]
-	document := doc.Document{doc.Heading{Level: 1, Text: examined.Release.Label}}
-	if result.Baseline != nil {
+	if len(result.Reports) == 1 || result.Baseline != nil {
+		document = append(document, Leading(leadingFindings(result))...)
+	}
+	return slices.Concat(document, unknownReasons(result.Reports), probeCaveats(result), requestLines(result), checkSummary(result), nextCommands(result))
+}
+
+// CheckInFull lays out every finding with its facts and evidence.
+func CheckInFull(result check.Result) doc.Document {
+	var document doc.Document
+	if len(result.Reports) == 1 {
+		document = doc.Document{checkHeading(result)}
+	}
+	if len(result.Reports) != 1 || result.Baseline != nil {
 		document = append(document, VerdictTable(result)...)
 	}
-	return slices.Concat(document, ExaminedDetails(examined), ProbeNotes(result), checkSummary(result))
-}
-
-// CheckBare is the table for a spreadsheet: each cell is a verdict.
-func CheckBare(result check.Result) doc.Document {
-	return verdictGrid(result, func(f finders.Finding) doc.Span { return Verdict(f.Verdict) })
-}
-
-// VerdictTable has a row for each release, the baseline first, and a column for each check.
-func VerdictTable(result check.Result) doc.Document {
-	return verdictGrid(result, VerdictAndMethod)
-}
-
-func verdictGrid(result check.Result, spell func(finders.Finding) doc.Span) doc.Document {
-	rows := result.Reports
-	if baseline := result.Baseline; baseline != nil {
-		first := check.Report{Release: baseline.Release, Findings: baseline.Findings}
-		first.Release.Label += " (baseline)"
-		rows = append([]check.Report{first}, rows...)
-	}
-	table := doc.Table{Header: []string{"release"}}
-	for i, row := range rows {
-		cells := []doc.Span{doc.Say(row.Release.Label)}
-		for _, finding := range row.Findings {
-			if i == 0 {
-				table.Header = append(table.Header, finding.Check)
-			}
-			cells = append(cells, spell(finding))
+	for _, examined := range result.Reports {
+		if len(result.Reports) != 1 {
+			document = append(document, doc.Heading{Level: 2, Text: examined.Release.Label})
 		}
-		table.Rows = append(table.Rows, cells)
+		document = append(document, ExaminedDetails(examined)...)
 	}
-	return doc.Document{table}
+	return slices.Concat(document, ProbeNotes(result), requestLines(result), checkSummary(result))
+}
+
+func checkHeading(result check.Result) doc.Heading {
+	heading := doc.Heading{Level: 1, Text: result.Reports[0].Release.Label}
+	if result.Baseline != nil {
+		heading.Text += " against " + result.Baseline.Release.Label
+	}
+	if len(result.Probes) > 0 {
+		heading.Text += ConfigurationSuffix(result.Probes[len(result.Probes)-1].Configuration)
+	}
+	return heading
+}
+
+// ConfigurationSuffix ends a title. It is empty for the default configuration.
+func ConfigurationSuffix(configuration recording.Configuration) string {
+	if configuration.Flags() == nil {
+		return ""
+	}
+	return ", with" + strings.TrimPrefix(quote.Command(configuration.Flags()...), quote.Command())
+}
+
+// leadingFindings returns those that are affected or, against a baseline, worse.
+func leadingFindings(result check.Result) (leading []finders.Finding) {
+	for i, finding := range result.Findings {
+		if finding.Verdict != finders.Affected || result.Baseline != nil && result.Baseline.Changes[i].Trend != check.TrendWorse {
+			continue
+		}
+		if len(result.Reports) > 1 {
+			finding.Check += " in " + finding.Release
+		}
+		leading = append(leading, finding)
+	}
+	return leading
+}
+
+// Leading gives each finding a line. The first few that a run gave also get a piece of their evidence.
+func Leading(findings []finders.Finding) (document doc.Document) {
+	const mostExcerpts = 3
+	var shown []finders.Evidence
+	for _, finding := range findings {
+		document = append(document, headline(finding))
+		if finding.Method == finders.Observed && len(finding.Evidence) > 0 && len(shown) < mostExcerpts && !slices.Contains(shown, finding.Evidence[0]) {
+			shown, document = append(shown, finding.Evidence[0]), append(document, Evidence(finding.Evidence[:1])...)
+		}
+	}
+	return document
 }
 
 // VerdictAndMethod is a verdict, marked if it was observed.
@@ -94,71 +128,12 @@ func headerBlocks(header check.Header) doc.Document {
 	return append(document, Evidence(header.Evidence)...)
 }
 
-// unknownReasons explains the table's unknown cells, once for each release and reason.
-func unknownReasons(result check.Result) doc.Document {
-	var lines doc.Bullets
-	for _, checked := range result.Reports {
-		var reasons []string
-		checks := map[string][]string{}
-		for _, finding := range checked.Findings {
-			if finding.Verdict != finders.VerdictUnknown {
-				continue
-			}
-			if checks[finding.Reason] == nil {
-				reasons = append(reasons, finding.Reason)
-			}
-			checks[finding.Reason] = append(checks[finding.Reason], finding.Check)
-		}
-		for _, reason := range reasons {
-			lines = append(lines, doc.Paragraph{doc.Say(fmt.Sprintf("%s, %s. %s", checked.Release.Label, strings.Join(checks[reason], ", "), reason))})
-		}
-	}
-	if lines == nil {
-		return nil
-	}
-	return doc.Document{lines}
-}
-
-func checkSummary(result check.Result) doc.Document {
-	if result.Baseline != nil {
-		return baselineSummary(result)
-	}
-	counts := map[finders.Verdict]int{}
-	for _, finding := range result.Findings {
-		counts[finding.Verdict]++
-	}
-	summary := doc.Paragraph{doc.Say(fmt.Sprintf("%d affected, %d clear, %d unknown, %d untested.", counts[finders.Affected], counts[finders.Clear], counts[finders.VerdictUnknown], counts[finders.Untested]))}
-	if i := slices.IndexFunc(result.Findings, func(f finders.Finding) bool { return f.Verdict == finders.Affected }); i >= 0 {
-		summary = append(summary, doc.Say(" For cost and workaround: "), doc.Quote(quote.Command("check", "--explain", result.Findings[i].Check)))
-	}
-	return doc.Document{summary}
-}
-
-func baselineSummary(result check.Result) doc.Document {
-	verdict := map[check.Outcome]doc.Span{
-		check.Fine:         {Text: "Nothing got worse", Style: doc.Good},
-		check.Regressed:    {Text: "Something got worse", Style: doc.Bad},
-		check.Inconclusive: {Text: "Could not tell whether anything got worse", Style: doc.Unsure},
-	}[result.Outcome]
-	document := doc.Document{doc.Paragraph{verdict, doc.Say(" than in " + result.Baseline.Release.Label + ".")}}
-	var lines doc.Bullets
-	for _, change := range result.Baseline.Changes {
-		if change.Trend != check.TrendSame {
-			lines = append(lines, doc.Paragraph{doc.Say(withMethod(change.Check, change.Method) + " in " + change.Release + ": "), Verdict(change.Before), doc.Say(" before, now "), Verdict(change.After)})
-		}
-	}
-	if lines != nil {
-		document = append(document, lines)
-	}
-	return document
-}
-
 // Explanation lays out what each check means.
 func Explanation(explanation check.Explanation) doc.Document {
 	var document doc.Document
 	for _, explained := range explanation.Checks {
 		document = append(document, doc.Heading{Level: 2, Text: explained.ID}, doc.Paragraph{doc.Say(explained.Fault)})
-		document = append(document, Consequences(explained)...)
+		document = slices.Concat(document, Consequences(explained), Script(explained))
 	}
 	return document
 }
@@ -170,4 +145,12 @@ func Consequences(explained check.Check) doc.Document {
 		doc.Paragraph{{Text: "What it costs", Style: doc.Strong}, doc.Say(": " + explained.Cost)},
 		doc.Paragraph{{Text: "Workaround", Style: doc.Strong}, doc.Say(": " + explained.Workaround)},
 	}
+}
+
+// Script shows the scenario that a check is about, if there is one.
+func Script(explained check.Check) doc.Document {
+	if explained.Script == "" {
+		return nil
+	}
+	return doc.Document{doc.Code{Language: "yaml", Text: strings.TrimSpace(explained.Script)}}
 }

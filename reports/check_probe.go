@@ -21,9 +21,46 @@ func ExaminedDetails(examined check.Report) doc.Document {
 
 // ProbeNotes says where running agreed with reading, where it did not, and what a run cannot show.
 func ProbeNotes(result check.Result) doc.Document {
-	var document doc.Document
-	var disagreements, notRun, limits doc.Bullets
+	document := probeCaveats(result)
+	var limits []string
 	agreements := 0
+	for _, examined := range result.AllReports() {
+		if examined.Probe == nil || examined.Probe.NotRun != "" {
+			continue
+		}
+		limits = examined.Probe.Limits
+		for _, observed := range examined.Probe.Findings {
+			if settled := findingOf(examined, observed.Check); settled.Method == finders.Read && settled.Verdict.Decided() && settled.Verdict == observed.Verdict {
+				agreements++
+			}
+		}
+	}
+	if limits == nil {
+		return document
+	}
+	lead := "Limits of the probe:"
+	if agreements > 0 {
+		lead = fmt.Sprintf("The probe confirmed %s. Its limits:", doc.Plural(agreements, "verdict"))
+	}
+	return append(document, doc.Paragraph{doc.Say(lead)}, Sentences(limits))
+}
+
+// Sentences makes a list of plain texts.
+func Sentences(texts []string) (list doc.Bullets) {
+	for _, text := range texts {
+		list = append(list, doc.Paragraph{doc.Say(text)})
+	}
+	return list
+}
+
+func findingOf(examined check.Report, id string) finders.Finding {
+	return examined.Findings[slices.IndexFunc(examined.Findings, func(f finders.Finding) bool { return f.Check == id })]
+}
+
+// probeCaveats is what a reader must know of a run beyond its verdicts.
+func probeCaveats(result check.Result) (document doc.Document) {
+	var disagreements doc.Bullets
+	var notRun, notes []string
 	for _, examined := range result.AllReports() {
 		if examined.Probe == nil {
 			continue
@@ -35,34 +72,30 @@ func ProbeNotes(result check.Result) doc.Document {
 			})
 		}
 		if examined.Probe.NotRun != "" {
-			notRun = append(notRun, doc.Paragraph{doc.Say(examined.Probe.NotRun)})
+			notRun = append(notRun, examined.Probe.NotRun)
 		}
 		for _, observed := range examined.Probe.Findings {
-			i := slices.IndexFunc(examined.Findings, func(f finders.Finding) bool { return f.Check == observed.Check })
-			switch settled := examined.Findings[i]; {
-			case settled.Method != finders.Read || settled.Verdict == finders.VerdictUnknown:
-			case observed.Verdict == finders.VerdictUnknown:
-				notRun = append(notRun, doc.Paragraph{doc.Say(fmt.Sprintf("%s, %s: %s", examined.Release.Label, observed.Check, observed.Reason))})
-			case observed.Verdict == settled.Verdict:
-				agreements++
+			if observed.Verdict == finders.VerdictUnknown && findingOf(examined, observed.Check).Verdict.Decided() {
+				notRun = append(notRun, fmt.Sprintf("%s, %s: %s", examined.Release.Label, observed.Check, observed.Reason))
 			}
 		}
-		for _, limit := range examined.Probe.Limits[min(len(limits), len(examined.Probe.Limits)):] {
-			limits = append(limits, doc.Paragraph{doc.Say(limit)})
+		for _, note := range examined.Probe.Notes {
+			notes = append(notes, examined.Release.Label+": "+note)
 		}
 	}
 	if disagreements != nil {
 		document = append(document, doc.Paragraph{{Text: "Reading and running disagree", Style: doc.Strong}, doc.Say(". A fault that either finds counts.")}, disagreements)
 	}
 	if notRun != nil {
-		document = append(document, doc.Paragraph{{Text: "Not observed", Style: doc.Unsure}, doc.Say(":")}, notRun)
+		document = append(document, doc.Paragraph{{Text: "Not observed", Style: doc.Unsure}, doc.Say(":")}, Sentences(notRun))
 	}
-	if limits != nil {
-		lead := "Limits of the probe:"
-		if agreements > 0 {
-			lead = fmt.Sprintf("The probe confirmed %s. Its limits:", doc.Plural(agreements, "verdict"))
-		}
-		document = append(document, doc.Paragraph{doc.Say(lead)}, limits)
+	return append(document, Costs(notes)...)
+}
+
+// Costs lists a probe's notes.
+func Costs(notes []string) doc.Document {
+	if len(notes) == 0 {
+		return nil
 	}
-	return document
+	return doc.Document{doc.Paragraph{{Text: "Costs that are not faults", Style: doc.Strong}, doc.Say(":")}, Sentences(notes)}
 }

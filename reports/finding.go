@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccassay/finders"
@@ -16,9 +17,11 @@ func Verdict(verdict finders.Verdict) doc.Span {
 
 // Finding lays out one finding in full: verdict, facts and evidence.
 func Finding(finding finders.Finding) doc.Document {
-	headline := doc.Paragraph{{Text: finding.Check, Style: doc.Strong}, doc.Say(": "), Verdict(finding.Verdict), doc.Say(withMethod("", finding.Method) + ". " + finding.Reason)}
-	document := doc.Document{headline}
-	return append(append(document, Facts(finding.Facts)...), Evidence(finding.Evidence)...)
+	return slices.Concat(doc.Document{headline(finding)}, Facts(finding.Facts), Evidence(finding.Evidence))
+}
+
+func headline(finding finders.Finding) doc.Paragraph {
+	return doc.Paragraph{{Text: finding.Check, Style: doc.Strong}, doc.Say(": "), Verdict(finding.Verdict), doc.Say(withMethod("", finding.Method) + ". " + finding.Reason)}
 }
 
 // Facts lists facts, one to a line.

@@ -3,9 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/check"
 	"ccassay/finders/check/builtin"
 	"ccassay/finders/marker"
 	"ccassay/internal/assay"
@@ -16,7 +18,7 @@ import (
 
 func (a *app) bisectCommand() *cobra.Command {
 	var markers markerFlags
-	var probing probeFlag
+	var probing probeFlags
 	var checks []string
 	var search assay.Search
 	command := &cobra.Command{
@@ -34,28 +36,33 @@ doubt: releases could not answer, or the ends agree and those between were not s
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, arguments []string) (err error) {
-			if len(checks) == 0 && (len(markers.given) == 0 || probing) {
+			if len(checks) == 0 && (len(markers.given) == 0 || probing.wanted) {
 				return usageError{errors.New("say what to follow: -m TEXT, -e REGEX, --markers FILE or --check ID, which --probe needs")}
 			}
 			if search.Markers, err = a.markerSet(&markers, nil); err != nil {
 				return err
 			}
 			if len(checks) > 0 {
-				if search.Examiner.Checks, err = builtin.Checks().Only(checks...); err != nil {
-					return usageError{err}
-				}
+				search.Examiner.Checks, err = builtin.Select(checks, false)
 			}
-			if search.Examiner.Prober, err = a.prober(command.Context(), probing); err != nil {
+			if err != nil {
+				return usageError{err}
+			}
+			if !probing.wanted && slices.ContainsFunc(search.Examiner.Checks.IDs(), check.IsRun) {
+				return usageError{errors.New("only running a release can answer a check of a scenario; add --probe")}
+			}
+			search.Examiner.Runner, err = a.runner(command, &probing, true)
+			if err != nil {
 				return err
 			}
 			return a.bisect(command, arguments[0], search)
 		},
 	}
 	markers.register(command)
-	probing.register(command)
+	probing.register(command, "also run each release in a sandbox, as check --probe does")
 	command.Flags().StringSliceVar(&checks, "check", nil, "follow the check with this `ID`; repeatable")
 	command.Flags().BoolVar(&search.All, "all", false, "look at every release, and find each change")
-	completeFlag(command, "check", builtin.Checks().IDs())
+	completeChecks(command, "check")
 	return proseFormats(command)
 }
 

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"ccassay/finders"
 	"ccassay/finders/check"
 	"ccassay/finders/check/builtin"
 	"ccassay/finders/list"
-	"ccassay/finders/query"
-	"ccassay/finders/release"
+	"ccassay/internal/assay"
 	"ccassay/internal/history/diff"
 	"ccassay/internal/layout"
 	doc "ccassay/reports/document"
@@ -15,6 +15,8 @@ import (
 
 func (a *app) diffCommand() *cobra.Command {
 	var kindNames []string
+	var probing probeFlags
+	var all bool
 	command := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Show what was added, removed and changed between two releases",
@@ -37,16 +39,18 @@ release lists is unconfirmed unless the other shows it absent.`,
 			if len(kindNames) == 0 {
 				checks = builtin.Checks()
 			}
-			lib := a.library()
-			return lib.With(command.Context(), arguments[0], func(before *release.Release) error {
-				return lib.With(command.Context(), arguments[1], func(after *release.Release) error {
-					result := diff.Between(query.New(&before.Program), query.New(&after.Program), kinds, checks)
-					return doc.Write(a.output(), result, layout.Diff)
-				})
+			return a.withPair(command, arguments, &probing, func(before, after assay.Subject, sent *assay.RequestDiff) error {
+				result := diff.Result{Releases: []finders.Identity{before.Identity, after.Identity}, Kinds: map[string]*diff.KindDiff{}}
+				if !before.IsKept() && !after.IsKept() {
+					result = diff.Between(before.Build, after.Build, kinds, checks)
+				}
+				return doc.Write(a.output(), assay.Diff{Result: result, Requests: sent}, layout.DiffWithRequests(layout.Diff, all))
 			})
 		},
 	}
 	command.Flags().StringSliceVar(&kindNames, "kind", nil, "compare only these `kinds`, and run no checks")
+	command.Flags().BoolVar(&all, "all", false, "show every change")
+	probing.register(command, "also run both releases in a sandbox, and compare their first requests")
 	completeFlag(command, "kind", list.KindNames())
 	return proseFormats(command)
 }

@@ -13,6 +13,7 @@ import (
 	"ccassay/internal/cache"
 	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/npmtest"
+	"ccassay/internal/testkit/probetest"
 )
 
 // goldenSession plays one golden file in a folder of its own, with a registry on loopback.
@@ -48,6 +49,11 @@ func (s *goldenSession) setUp(name string, arguments []string) {
 		s.write(arguments[0], buntest.Source(arguments[1], s.read(arguments[2]), s.assets(arguments[3:])...).Bytes())
 	case "compile": // FILE VERSION [literal=TEXT | name=TEXT | format=NUMBER | stray=TEXT | asset=FILE]...
 		s.compile(arguments[0], arguments[1], arguments[2:])
+	case "fake": // FILE [FAULT]...; it skips the file where there is no sandbox
+		withSandbox(s.session)
+		s.write(arguments[0], []byte(s.read(probetest.Fake(s.t, arguments[1:]...).Path)))
+	case "no-sandbox":
+		delete(s.env, "PATH")
 	case "publish": // VERSION CODE
 		s.registry.PublishScript(arguments[0], buntest.Script(arguments[0], arguments[1]))
 	case "tag": // TAG VERSION

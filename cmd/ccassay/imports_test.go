@@ -11,8 +11,9 @@ import (
 
 // layers runs from the bottom up. A package may import only from layers below its own.
 var layers = [][]string{
-	{"finders", "finders/recording", "internal/bytescan", "internal/cache", "internal/choose", "internal/mapped", "internal/npm/npmrc", "internal/parallel"},
-	{"../..", "elfscan", "internal/quote"}, // the first is the module's root
+	{"finders", "internal/bytescan", "internal/cache", "internal/choose", "internal/mapped", "internal/npm/npmrc", "internal/parallel"},
+	{"../..", "elfscan", "finders/recording", "internal/quote"}, // the first is the module's root
+	{"finders/scenario"},
 
 	// Formats.
 	{"internal/aot/machine"},
@@ -29,11 +30,11 @@ var layers = [][]string{
 	{"internal/testkit/transcripttest"}, // the benchmark generates its transcripts with it
 
 	// Questions to a build, and runs of it.
-	{"finders/query", "finders/release"},
+	{"finders/query", "finders/release", "finders/requests", "internal/continuity"},
 	{"finders/check", "finders/marker", "internal/extract", "internal/library", "internal/source"},
 	{"finders/show", "internal/attachments", "internal/probe/sandbox", "internal/probe/standin"},
 	{"finders/list", "internal/billing"},
-	{"internal/conversation"},
+	{"internal/conversation", "internal/probe/driver"},
 	{"finders/check/builtin", "internal/probe"},
 
 	// Several releases, and output.

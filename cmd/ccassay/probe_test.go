@@ -2,11 +2,13 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
+	"github.com/google/go-cmp/cmp"
 
+	"ccassay/internal/testkit/buntest"
 	"ccassay/internal/testkit/probetest"
 )
 
@@ -18,32 +20,35 @@ func withSandbox(s *session) *session {
 	return s
 }
 
-func TestProbeExitCodesAndOutput(t *testing.T) {
-	s := withSandbox(newSession(t))
-	fine := s.expect(0, "probe", probetest.Fake(t, "no-delta", "no-cch").Path).stdout
-	assertContains(t, fine, "resume-prefix: clear (observed)", "cannot be observed", "Remote gates", "API key")
-
-	affected := s.expect(3, "probe", probetest.Fake(t, "new-system", "refuse-edit").Path, "--format", "json").stdout
-	const want = `[["9.9.9"],["clear","affected","clear","clear","unknown"],["observed","observed","observed","observed","observed"],false]`
-	got := gjson.Get(affected, "[releases.#.version,findings.#.verdict,findings.#.method,facts.cch_replaced]|@ugly").Raw
-	if got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestKeepSavesTheFilesThatScriptsKnow(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "new", "folder")
+	withSandbox(newSession(t)).expect(0, "probe", probetest.Fake(t).Path, "--only", "suffix-drift", "--keep", folder)
+	entries, err := os.ReadDir(folder)
+	must(t, err)
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
 	}
-
-	crashed := s.expect(4, "probe", probetest.Fake(t, "crash").Path).stdout
-	assertContains(t, crashed, "unknown (observed)", "luck")
-	if strings.Contains(crashed, "\x1b") {
-		t.Errorf("the release's output steers the terminal: %q", crashed)
+	want := strings.Fields(`fresh-output.txt fresh-request-01.json fresh-request-02.json fresh-request-03.json fresh-request-04.json fresh-request-05.json
+		fresh-transcript.jsonl reading.json recordings.json resumed-output.txt resumed-request-01.json resumed-transcript.jsonl`)
+	if diff := cmp.Diff(want, names); diff != "" {
+		t.Error(diff)
 	}
+}
+
+func TestNoSecretReachesTheReleaseTheCacheOrTheOutput(t *testing.T) {
+	s, folder := withSandbox(newSession(t)), t.TempDir()
+	settings := buntest.WriteFile(t, folder, "settings.json", []byte("\ufeff"+`{"apiKeyHelper":"echo hunter2","theme":"plain",`+"\r\n"+
+		`"env":{"ANTHROPIC_AUTH_TOKEN":"hunter2","ANTHROPIC_BASE_URL":"http://hunter2.invalid","MAX_THINKING_TOKENS":1234}}`))
+	got := s.expect(0, "probe", probetest.Fake(t, "tell-all").Path, "--only", "run/short", "--format", "json", "--keep", filepath.Join(folder, "kept"), "--settings", settings,
+		"--env", "MY_API_KEY=hunter2", "--env", "ANTHROPIC_CUSTOM_HEADERS=X-Team: hunter2", "--env", "DATABASE=db://me:hunter2@host", "--env", "PLAIN=kept as it is")
+	assertContains(t, got.stdout, "kept as it is", "X-Team: stand-in", "1234", "plain")
+	assertContains(t, got.stderr, "apiKeyHelper, ANTHROPIC_BASE_URL")
+	sent, err := os.ReadFile(filepath.Join(folder, "kept", "scenarios", "short", "fresh-request-01.json"))
+	must(t, err)
+	assertLacks(t, got.stdout+got.stderr+string(sent), "hunter2")
 }
 
 func TestProbeRefusesWithoutASandboxBeforeOpeningTheRelease(t *testing.T) {
 	assertContains(t, newSession(t).expect(1, "probe", "latest", "--offline").stderr, "no sandbox works here", "bubblewrap")
-}
-
-func TestProbeUsage(t *testing.T) {
-	s := newSession(t)
-	s.expect(2, "probe")
-	assertContains(t, s.expect(2, "probe", "latest", "--deadline", "0s").stderr, "--deadline")
-	assertContains(t, s.expect(2, "probe", "latest", "--keep", "").stderr, "--keep")
 }

@@ -5,9 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/check/builtin"
 	"ccassay/finders/marker"
-	"ccassay/finders/release"
 	"ccassay/internal/assay"
 	"ccassay/internal/layout"
 	"ccassay/internal/library"
@@ -18,7 +16,8 @@ import (
 // reportFlags are the choices of report.
 type reportFlags struct {
 	markers      markerFlags
-	probing      probeFlag
+	probing      probeFlags
+	all          bool
 	only         []string
 	conversation string
 }
@@ -28,7 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report RELEASE...",
 		Short: "Write a verification report to paste into a bug",
-		Long: `Writes the verdict of each check with its facts and evidence, marker counts, the
+		Long: `Writes the verdict of each check, the evidence of each fault, marker counts, the
 drift prediction, the files' hashes, what could not be determined, and the
 commands that reproduce it all. It names no user and no folder.
 
@@ -40,12 +39,13 @@ timeline and a marker chart, and leaves nothing out.`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, releases []string) error {
-			reporter, err := a.reporter(command, &flags)
+			lib := a.library()
+			reporter, err := a.reporter(command, lib, releases, &flags)
 			if err != nil {
 				return err
 			}
-			parts, err := library.Map(command.Context(), a.library(), releases, func(r *release.Release) (assay.ReleaseReport, error) {
-				return reporter.Read(command.Context(), r)
+			parts, err := assay.Map(command.Context(), lib, releases, func(subject assay.Subject) (assay.ReleaseReport, error) {
+				return reporter.Read(command.Context(), subject)
 			})
 			if err != nil {
 				return err
@@ -54,25 +54,27 @@ timeline and a marker chart, and leaves nothing out.`,
 		},
 	}
 	flags.markers.register(command)
-	flags.probing.register(command)
+	flags.probing.register(command, "also run each release in a sandbox, where there is one")
+	flags.probing.isOptional = true
+	command.Flags().BoolVar(&flags.all, "all", false, "also describe the checks that find no fault, with their facts and evidence")
 	command.Flags().StringSliceVar(&flags.only, "only", nil, "include only the check with this `ID`; can be repeated")
 	command.Flags().StringVar(&flags.conversation, "transcript", "", "add what this `conversation` shows: a file, an id or a folder")
-	completeFlag(command, "only", builtin.Checks().IDs())
+	completeChecks(command, "only")
 	return withFormats(command, doc.Markdown, doc.HTML, doc.Text, doc.JSON)
 }
 
 // reporter fails on any flag that will not work before a release is downloaded.
-func (a *app) reporter(command *cobra.Command, flags *reportFlags) (reporter assay.Reporter, err error) {
+func (a *app) reporter(command *cobra.Command, lib *library.Library, releases []string, flags *reportFlags) (reporter assay.Reporter, err error) {
+	reporter.Markers, err = a.markerSet(&flags.markers, marker.Defaults())
+	if err != nil {
+		return reporter, err
+	}
+	reporter.Examiner, err = a.examiner(command, lib, &flags.probing, flags.only, releases)
+	if err != nil {
+		return reporter, err
+	}
 	reporter.Header, reporter.Home = true, a.getenv("HOME")
-	if reporter.Checks, err = builtin.Checks().Only(flags.only...); err != nil {
-		return reporter, usageError{err}
-	}
-	if reporter.Markers, err = a.markerSet(&flags.markers, marker.Defaults()); err != nil {
-		return reporter, err
-	}
-	if reporter.Prober, err = a.prober(command.Context(), flags.probing); err != nil {
-		return reporter, err
-	}
+	reporter.Named, reporter.All = len(flags.only) > 0, flags.all || a.format == doc.HTML
 	if command.Flags().Changed("transcript") {
 		reporter.Transcript, err = a.inspectTranscript(command.Context(), flags.conversation, transcript.Options{FirstPrompt: true, Timeline: true})
 	}

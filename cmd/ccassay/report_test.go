@@ -89,9 +89,3 @@ func TestCheckWithProbeShowsDisagreementsAndHidesNoFault(t *testing.T) {
 	assertContains(t, s.expect(0, append([]string{"report", runnable(t, faultyScript)}, only...)...).stdout, "Reading and running disagree")
 	assertContains(t, s.expect(0, append([]string{"check", probetest.Fake(t).Path}, only...)...).stdout, "clear (observed)")
 }
-
-func TestProbeFlagRefusesWithoutASandbox(t *testing.T) {
-	for _, command := range []string{"check", "report"} {
-		assertContains(t, newSession(t).expect(1, command, "latest", "--offline", "--probe").stderr, "no sandbox works here")
-	}
-}

@@ -14,6 +14,7 @@ import (
 func (a *app) transcriptInspectCommand() *cobra.Command {
 	var options transcript.Options
 	var resumer string
+	var probing probeFlags
 	command := proseFormats(&cobra.Command{
 		Use:   "inspect [CONVERSATION|FOLDER]",
 		Short: "Explain what conversations cost, and why one is stuck",
@@ -34,12 +35,9 @@ into a bug report.`,
 			if err != nil {
 				return err
 			}
-			if command.Flags().Changed("release") {
-				identity, verdict, err := a.readStateVerdict(command.Context(), resumer)
-				if err != nil {
-					return err
-				}
-				options.Resumer = &transcript.Resumer{Release: identity, ReadState: verdict}
+			options.Resumer, err = a.readStateVerdict(command, resumer, &probing)
+			if err != nil {
+				return err
 			}
 			result, err := a.inspectTranscript(command.Context(), target, options)
 			if err != nil {
@@ -51,6 +49,7 @@ into a bug report.`,
 	command.Flags().BoolVar(&options.Paths, "paths", false, "show whole paths, which may name the user")
 	command.Flags().BoolVar(&options.All, "all", false, "list every finding, not only the first or costliest 50 of a kind")
 	command.Flags().StringVar(&resumer, "release", "", "the `release` that will resume the conversation")
+	probing.register(command, "run that release in a sandbox, as one without source needs")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
 }

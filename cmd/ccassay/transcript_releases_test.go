@@ -15,8 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ccassay/finders"
+	"ccassay/finders/scenario"
+	"ccassay/internal/messages"
 	"ccassay/internal/probe"
-	"ccassay/internal/probe/standin"
 	"ccassay/internal/testkit/probetest"
 	"ccassay/internal/testkit/releasetest"
 	"ccassay/internal/transcript"
@@ -33,9 +34,7 @@ var liveFiles = []string{"a.txt", "b.txt", "c.txt", "d.txt"}
 
 func liveSession(t *testing.T, version string) *probetest.Session {
 	t.Helper()
-	r := releasetest.Open(t, version)
-	target := probe.Target{Identity: r.Identity, Path: r.Path}
-	return probetest.NewSession(t, target)
+	return probetest.NewSession(t, probe.TargetOf(releasetest.Open(t, version)))
 }
 
 func newLiveConversation(t *testing.T, version string) *liveConversation {
@@ -47,39 +46,39 @@ func newLiveConversation(t *testing.T, version string) *liveConversation {
 	return c
 }
 
-func (c *liveConversation) turn(prompt string, flags []string, replies ...standin.Reply) probe.Exchange {
+func (c *liveConversation) turn(prompt string, flags []string, replies ...scenario.Reply) messages.Request {
 	for i := range replies {
 		replies[i].Delay = 30 * time.Millisecond // file times are coarser than timestamps
 	}
-	exchange := c.Run(probe.Turn{Prompt: prompt, Resume: c.started, Flags: flags, Replies: replies})
+	request := c.Run(probetest.Turn{Prompt: prompt, Resume: c.started, Flags: flags, Replies: replies})
 	c.started = true
-	return exchange
+	return request
 }
 
-func (c *liveConversation) write(name string) standin.Call {
-	return standin.Write(c.Path(name), "one\ntwo\nthree\n")
+func (c *liveConversation) write(name string) scenario.Block {
+	return probetest.Write(c.Path(name), "one\ntwo\nthree\n")
 }
-func (c *liveConversation) read(name string) standin.Call { return standin.Read(c.Path(name)) }
-func (c *liveConversation) edit(name string) standin.Call {
-	return standin.Edit(c.Path(name), "two", "TWO")
+func (c *liveConversation) read(name string) scenario.Block { return probetest.Read(c.Path(name)) }
+func (c *liveConversation) edit(name string) scenario.Block {
+	return probetest.Edit(c.Path(name), "two", "TWO")
 }
 
-func oneByOne(calls ...standin.Call) (replies []standin.Reply) {
+func oneByOne(calls ...scenario.Block) (replies []scenario.Reply) {
 	for _, call := range calls {
-		replies = append(replies, standin.Use(call))
+		replies = append(replies, probetest.Use(call))
 	}
 	return replies
 }
 
 func (c *liveConversation) inParallel() {
 	c.turn("Change four files", nil,
-		standin.Use(c.read("b.txt"), c.read("c.txt"), c.read("d.txt")), standin.Use(c.write("a.txt")),
-		standin.Use(c.edit("a.txt"), c.edit("b.txt"), c.edit("c.txt"), c.edit("d.txt")))
+		probetest.Use(c.read("b.txt"), c.read("c.txt"), c.read("d.txt")), probetest.Use(c.write("a.txt")),
+		probetest.Use(c.edit("a.txt"), c.edit("b.txt"), c.edit("c.txt"), c.edit("d.txt")))
 }
 
 // resume returns the history that the release sends, and the files that it reports as modified.
 func (c *liveConversation) resume() (history, reported []string) {
-	request := c.turn("Carry on", nil).Requests[0]
+	request := c.turn("Carry on", nil)
 	for _, name := range liveFiles {
 		if len(request.ModifiedNotices(c.Path(name))) > 0 {
 			reported = append(reported, name)
@@ -104,7 +103,7 @@ func TestRepairStopsTheDiffsOfRealReleases(t *testing.T) {
 			c.turn("Change more", nil, oneByOne(c.edit("b.txt"), c.read("c.txt"), c.edit("c.txt"))...)
 		},
 		"two parallel calls": func(c *liveConversation) {
-			c.turn("Change two files", nil, standin.Use(c.read("b.txt"), c.read("c.txt")), standin.Use(c.edit("b.txt"), c.edit("c.txt")))
+			c.turn("Change two files", nil, probetest.Use(c.read("b.txt"), c.read("c.txt")), probetest.Use(c.edit("b.txt"), c.edit("c.txt")))
 		},
 		"many parallel calls": (*liveConversation).inParallel,
 		"compaction": func(c *liveConversation) {
@@ -208,10 +207,9 @@ func TestNullInParallelResultsBreaksTheResume(t *testing.T) {
 	if err := os.WriteFile(c.Transcript(), nulled, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	c.Files = c.Snapshot()
-	exchange, err := c.Play(t.Context(), probe.Turn{Prompt: "Carry on", Resume: true})
-	if err != nil || exchange.TimedOut || exchange.ExitCode == 0 || len(exchange.Requests) > 0 {
-		t.Errorf("error %v, exit code %d, %d requests; want a failed resume", err, exchange.ExitCode, len(exchange.Requests))
+	exchange := c.Try(probetest.Turn{Prompt: "Carry on", Resume: true})
+	if !strings.Contains(exchange.Failure, "exit code") || len(exchange.Requests) > 0 {
+		t.Errorf("the run %s, after %d requests; want a failed resume", exchange.Failure, len(exchange.Requests))
 	}
 	t.Log(exchange.Output)
 }

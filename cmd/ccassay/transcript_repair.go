@@ -1,15 +1,15 @@
 package main
 
 import (
-	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
 	"ccassay/finders/check/builtin"
-	"ccassay/finders/query"
-	"ccassay/finders/release"
+	"ccassay/internal/assay"
 	"ccassay/internal/layout"
+	"ccassay/internal/transcript"
 	"ccassay/internal/transcript/locate"
 	"ccassay/internal/transcript/repair"
 	doc "ccassay/reports/document"
@@ -17,7 +17,8 @@ import (
 
 func (a *app) transcriptRepairCommand() *cobra.Command {
 	var options repair.Options
-	var resumer string
+	var resuming string
+	var probing probeFlags
 	command := proseFormats(&cobra.Command{
 		Use:   "repair CONVERSATION",
 		Short: "Stop a resume from reporting the conversation's own edits as changes",
@@ -37,13 +38,13 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 			if err != nil {
 				return err
 			}
+			resumer, err := a.readStateVerdict(command, resuming, &probing)
+			if err != nil {
+				return err
+			}
 			var releases []finders.Identity
-			if resumer != "" {
-				identity, verdict, err := a.readStateVerdict(command.Context(), resumer)
-				if err != nil {
-					return err
-				}
-				releases, options.Verdict = []finders.Identity{identity}, verdict
+			if resumer != nil {
+				releases, options.Verdict = []finders.Identity{resumer.Release}, resumer.ReadState
 			}
 			options.Home = home.Folder()
 			result, err := repair.Repair(command.Context(), path, options)
@@ -55,21 +56,37 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 		},
 	})
 	command.Flags().BoolVar(&options.Write, "write", false, "make the change")
-	command.Flags().StringVar(&resumer, "release", "", "the `release` that will resume it; if that one is not affected, nothing is changed")
+	command.Flags().StringVar(&resuming, "release", "", "the `release` that will resume it; if that one is not affected, nothing is changed")
+	probing.register(command, "run that release in a sandbox, as one without source needs")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
 }
 
-func (a *app) readStateVerdict(ctx context.Context, argument string) (identity finders.Identity, verdict finders.Verdict, err error) {
-	checks, err := builtin.Checks().Only(builtin.ReadStateRebuild)
-	if err != nil {
-		return identity, verdict, err
+// readStateVerdict is the verdict of read-state-rebuild on the release of --release, or nil without that flag.
+func (a *app) readStateVerdict(command *cobra.Command, argument string, probing *probeFlags) (resumer *transcript.Resumer, err error) {
+	if argument == "" {
+		if probing.wanted {
+			return nil, usageError{errors.New("--probe needs --release, which names the release to run")}
+		}
+		_, err = a.runner(command, probing, false)
+		return nil, err
 	}
-	err = a.library().With(ctx, argument, func(r *release.Release) error {
-		identity, verdict = r.Identity, checks[0].Reading(query.New(&r.Program)).Verdict
-		return nil
+	lib := a.library()
+	examiner, err := a.examiner(command, lib, probing, []string{builtin.ReadStateRebuild}, []string{argument})
+	if err != nil {
+		return nil, err
+	}
+	err = assay.With(command.Context(), lib, argument, func(subject assay.Subject) error {
+		examined, err := examiner.Examine(command.Context(), subject)
+		if err == nil && examined.Probe != nil && examined.Probe.NotRun != "" {
+			a.note(examined.Probe.NotRun)
+		}
+		if err == nil {
+			resumer = &transcript.Resumer{Release: subject.Identity, ReadState: examined.Findings[0].Verdict}
+		}
+		return err
 	})
-	return identity, verdict, err
+	return resumer, err
 }
 
 func (a *app) transcriptRestoreCommand() *cobra.Command {

@@ -4,18 +4,19 @@
 package check
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"ccassay/finders"
 	"ccassay/finders/query"
 	"ccassay/finders/recording"
+	"ccassay/finders/scenario"
 	"ccassay/internal/choose"
-	"ccassay/internal/quote"
 )
 
 // Check decides whether a release has one fault. Read and Observe fill in a finding
-// and conclude it, or return why they cannot tell. At least one of them is set.
+// and conclude it, or return why they cannot tell. At least one way is set.
 type Check struct {
 	ID string `json:"check"`
 	// The next four are the text of check --explain and of reports.
@@ -31,12 +32,26 @@ type Check struct {
 	// Traces are strings to report on where a build has no source and Read cannot tell.
 	Traces []string `json:"-"`
 
-	// Scenarios names what Observe needs played.
-	Scenarios []string `json:"-"`
+	// Scenarios names what Observe needs played: built-in scenarios, or those of Own.
+	Scenarios []string             `json:"-"`
+	Own       []*scenario.Scenario `json:"-"`
+	// Script is the text of the scenario that the check is about, if there is one such.
+	Script string `json:"scenario,omitempty"`
+	// AllPlayed gives Observe every recording there is, those of Scenarios first, even if they have failures or were skipped.
+	AllPlayed bool `json:"-"`
 	// Observe gets a whole recording of each of Scenarios, in order. Where the release
 	// gave no occasion for the fault, it concludes that the check is untested.
 	Observe func([]*recording.Recording, *finders.Finding) finders.Unknown `json:"-"`
+	// ObserveAgainst can take the place of Observe. It also gets the baseline's recordings of Scenarios, or nil
+	// where there are no such whole ones. The baseline itself is observed against its own.
+	ObserveAgainst func(played, baseline []*recording.Recording, finding *finders.Finding) finders.Unknown `json:"-"`
 }
+
+// RunPrefix starts the ID of the check that holds a scenario to the rule of the prompt cache.
+const RunPrefix = "run/"
+
+// IsRun reports whether an ID is that of such a check.
+func IsRun(id string) bool { return strings.HasPrefix(id, RunPrefix) }
 
 // Set is checks in the order in which they are shown.
 type Set []Check
@@ -54,12 +69,34 @@ func (s Set) IDs() []string {
 func (s Set) Only(ids ...string) (Set, error) { return choose.Named("check", s, s.IDs(), ids) }
 
 // Scenarios returns what the checks need played, each once.
-func (s Set) Scenarios() []string {
+func (s Set) Scenarios() ([]*scenario.Scenario, error) {
 	var names []string
+	own := map[string]*scenario.Scenario{}
 	for _, check := range s {
 		names = append(names, check.Scenarios...)
+		for _, brought := range check.Own {
+			other, isTaken := own[brought.Name]
+			if isTaken && other.Digest() != brought.Digest() {
+				return nil, fmt.Errorf("two different scenarios are named %s", brought.Name)
+			}
+			own[brought.Name] = brought
+		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	var needed []*scenario.Scenario
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		found, err := scenario.Builtin(name)
+		switch brought := own[name]; {
+		case brought != nil && err == nil && brought.Digest() != found.Digest():
+			return nil, fmt.Errorf("a built-in scenario is named %s already", name)
+		case brought != nil:
+			found, err = brought, brought.Validate()
+		}
+		if err != nil {
+			return nil, err
+		}
+		needed = append(needed, found)
+	}
+	return needed, nil
 }
 
 // Explanation is the result of check --explain.
@@ -106,33 +143,4 @@ func (c Check) addTraces(b *query.Build, finding *finders.Finding) {
 	}
 	finding.Add(finders.ListFact("strings_found", traces.Found), absent)
 	finding.Cite(traces.Evidence...)
-}
-
-// Observation gives the verdict that recordings allow, which are listed by scenario. It is a pure function of them.
-func (c Check) Observation(release finders.Identity, recordings map[string]*recording.Recording) finders.Finding {
-	finding := c.blank(release, finders.Observed)
-	if c.Observe == nil {
-		finding.Conclude(finders.Untested, "The probe does not test this.")
-		return finding
-	}
-	var needed []*recording.Recording
-	for _, scenario := range c.Scenarios {
-		played := recordings[scenario]
-		if played == nil {
-			finding.Conclude(finders.Untested, "The scenario "+scenario+" was not played.")
-			return finding
-		}
-		if played.Failure != "" {
-			finding.Conclude(finders.VerdictUnknown, played.Failure)
-			return finding
-		}
-		needed = append(needed, played)
-	}
-	if unknown := c.Observe(needed, &finding); unknown != "" {
-		finding.Conclude(finders.VerdictUnknown, quote.Capitalised(string(unknown))+".")
-	}
-	for i := range finding.Evidence {
-		finding.Evidence[i].Command = cmp.Or(finding.Evidence[i].Command, quote.Command("probe", release.Argument, "--keep", "requests"))
-	}
-	return finding
 }

@@ -6,6 +6,7 @@ import (
 	"ccassay/finders"
 	"ccassay/finders/query"
 	"ccassay/finders/recording"
+	"ccassay/finders/requests"
 	"ccassay/internal/parallel"
 )
 
@@ -50,6 +51,13 @@ type Probe struct {
 	Findings finders.List[finders.Finding] `json:"findings"`
 	Facts    finders.Facts                 `json:"facts"`
 	Limits   finders.List[string]          `json:"limits"`
+	// Notes say what the requests cost without being at fault.
+	Notes         finders.List[string]    `json:"notes"`
+	Configuration recording.Configuration `json:"configuration"`
+	// FirstRequest is what the release sends by its own defaults. It is nil unless the scenario short was played.
+	FirstRequest *requests.Summary `json:"-"`
+	// Baseline is what the baseline recorded, if there is one and it was run.
+	Baseline *recording.Set `json:"-"`
 }
 
 // Disagreement is a check to which reading and running gave opposite verdicts.
@@ -74,8 +82,10 @@ func (s Set) Observe(read Report, run Probe, recordings map[string]*recording.Re
 	report := read
 	report.Findings, report.Probe = slices.Clone(read.Findings), &run
 	run.Release, run.Platform = read.Release.Version, read.Release.Platform
+	observations := make([]finders.Finding, len(s))
+	parallel.Each(len(s), func(i int) { observations[i] = s[i].Observation(read.Release, run, recordings) })
 	for i, check := range s {
-		observed := check.Observation(read.Release, recordings)
+		observed := observations[i]
 		if run.NotRun != "" {
 			observed.Conclude(finders.Untested, "The release could not be run here.")
 		}
@@ -96,6 +106,7 @@ func (s Set) Observe(read Report, run Probe, recordings map[string]*recording.Re
 func settle(read, observed finders.Finding) finders.Finding {
 	switch {
 	case read.Verdict == finders.Affected:
+		read.Faults = slices.Concat(read.Faults, observed.Faults)
 		return read
 	case observed.Verdict == finders.Affected:
 		return observed
@@ -103,6 +114,8 @@ func settle(read, observed finders.Finding) finders.Finding {
 		return read
 	case observed.Verdict == finders.Clear, read.Verdict == finders.Untested && observed.Verdict == finders.VerdictUnknown:
 		return observed
+	case read.Reason == needsRun:
+		read.Reason = observed.Reason
 	case observed.Verdict == finders.VerdictUnknown:
 		read.Reason += " Nor could the probe: " + observed.Reason
 	default:

@@ -48,7 +48,7 @@ func Judge(reports []Report, judging Judging) Result {
 	if judging.Baseline == nil {
 		result.Outcome = OutcomeOf(result.Findings, judging.Named)
 	} else {
-		result.Baseline = compareWith(*judging.Baseline, result.Findings)
+		result.Baseline = compareWith(*judging.Baseline, reports)
 		result.Outcome = result.Baseline.outcome(judging.Named)
 	}
 	for _, report := range result.AllReports() {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ccassay/finders/recording"
 	"ccassay/internal/npm"
 )
 
@@ -21,6 +22,8 @@ func Locate(path string) (string, error) {
 	switch {
 	case isManifest(manifest):
 		return manifest, nil
+	case HoldsRecordings(path):
+		return "", errors.New("the folder holds recordings and not the release; only check, diff, probe and report take it")
 	case isFolder(path):
 		return locateInPackage(path)
 	case filepath.Base(path) == filepath.Base(npm.WrapperFile) && isPlaceholder(path) && isFile(filepath.Join(enclosingPackage, "package.json")):
@@ -28,6 +31,9 @@ func Locate(path string) (string, error) {
 	}
 	return path, nil
 }
+
+// HoldsRecordings reports a folder that probe --keep wrote.
+func HoldsRecordings(path string) bool { return isFile(filepath.Join(path, recording.IndexName)) }
 
 func locateInPackage(folder string) (string, error) {
 	for _, name := range npm.ProgramFiles {

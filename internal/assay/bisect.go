@@ -6,7 +6,6 @@ import (
 
 	"ccassay/finders/check"
 	"ccassay/finders/marker"
-	"ccassay/finders/query"
 	"ccassay/finders/release"
 	"ccassay/internal/history/bisect"
 	"ccassay/internal/library"
@@ -44,8 +43,8 @@ func (s Search) Bisect(ctx context.Context, lib *library.Library, releases []lib
 
 func (s Search) sample(ctx context.Context, r *release.Release) (bisect.Sample, error) {
 	sample := bisect.Sample{Release: r.Identity}
-	b := query.New(&r.Program)
-	counts := s.Markers.Count(b).Counts
+	subject := SubjectOf(r)
+	counts := s.Markers.Count(subject.Build).Counts
 	for i := range counts {
 		var flags []string
 		if s.Markers.Scope != marker.ScopeProgram {
@@ -57,13 +56,9 @@ func (s Search) sample(ctx context.Context, r *release.Release) (bisect.Sample, 
 	if len(s.Examiner.Checks) == 0 {
 		return sample, nil
 	}
-	examined, err := s.Examiner.Examine(ctx, b, r.Path)
+	examined, err := s.Examiner.Examine(ctx, subject)
 	for _, finding := range examined.Findings {
-		var flags []string
-		if s.Examiner.Prober != nil {
-			flags = []string{"--probe"}
-		}
-		answer := bisect.Answer{Version: r.Version, Finding: &finding, Command: bisect.Question{Check: finding.Check}.Command(r.Argument, flags...)}
+		answer := bisect.Answer{Version: r.Version, Finding: &finding, Command: bisect.Question{Check: finding.Check}.Command(r.Argument, s.Examiner.Flags()...)}
 		answer.Disputed = slices.ContainsFunc(examined.Disagreements, func(d check.Disagreement) bool { return d.Check == finding.Check })
 		sample.Answers = append(sample.Answers, answer)
 	}

@@ -3,12 +3,16 @@
 package assay
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"ccassay/finders/check"
-	"ccassay/finders/query"
+	"ccassay/finders/recording"
 	"ccassay/internal/billing"
+	"ccassay/internal/library"
 	"ccassay/internal/parallel"
 	"ccassay/internal/probe"
 )
@@ -18,31 +22,119 @@ type Examiner struct {
 	Checks check.Set
 	// Header also describes the billing header.
 	Header bool
-	// Prober also runs each release, unless it is nil.
-	Prober *probe.Prober
+	Runner
 }
 
-// Examine judges a build, whose file is at path. A release that this machine
-// cannot run is no error: it keeps the verdicts of reading.
-func (e Examiner) Examine(ctx context.Context, b *query.Build, path string) (check.Report, error) {
+// Examine judges a subject. A release that this machine cannot run is no error: it keeps the verdicts of reading.
+func (e Examiner) Examine(ctx context.Context, subject Subject) (check.Report, error) {
+	report, _, err := e.examine(ctx, subject, false)
+	return report, err
+}
+
+// examine also returns what was recorded, or nil. A baseline is held against itself.
+func (e Examiner) examine(ctx context.Context, subject Subject, isBaseline bool) (check.Report, *recording.Set, error) {
 	var report check.Report
 	var header *check.Header
-	parallel.All(func() { report = e.Checks.Read(b) }, func() {
-		if e.Header {
-			header = new(billing.DescribeWithPlaceholders(b))
+	var played *probe.Played
+	var err error
+	parallel.All(func() { report = subject.read(e.Checks) }, func() {
+		if e.Header && !subject.IsKept() {
+			header = new(billing.DescribeWithPlaceholders(subject.Build))
 		}
-	})
+	}, func() { played, err = e.record(ctx, subject, e.Checks) })
 	report.Header = header
-	if e.Prober == nil {
-		return report, nil
+	switch {
+	case errors.Is(err, probe.ErrCannotRun):
+		return e.Checks.Observe(report, check.Probe{NotRun: err.Error()}, nil), nil, nil
+	case err != nil || played == nil:
+		return report, nil, err
 	}
-	played, err := e.Prober.Play(ctx, probe.Target{Identity: b.Identity, Path: path}, probe.Options{})
-	if errors.Is(err, probe.ErrCannotRun) {
-		return e.Checks.Observe(report, check.Probe{NotRun: err.Error()}, nil), nil
+	run := describeRun(played.Set)
+	run.Baseline = e.baselineRecordings
+	if isBaseline {
+		run.Baseline = &played.Set
 	}
+	if run.Baseline != nil {
+		err = sameConfiguration(*run.Baseline, played.Set)
+	}
+	return e.Checks.Observe(report, run, played.Recordings), &played.Set, err
+}
+
+// ExamineAll judges what some arguments name.
+func (e Examiner) ExamineAll(ctx context.Context, lib *library.Library, arguments []string) ([]check.Report, error) {
+	return Map(ctx, lib, arguments, func(subject Subject) (check.Report, error) { return e.Examine(ctx, subject) })
+}
+
+// ExamineAgainst judges a baseline, and then the others with its recordings at hand.
+func (e Examiner) ExamineAgainst(ctx context.Context, lib *library.Library, baseline string, arguments []string) (before check.Report, after []check.Report, err error) {
+	err = With(ctx, lib, baseline, func(subject Subject) (err error) {
+		if e.Prober != nil && !subject.IsKept() {
+			e.baseline = new(probe.TargetOf(subject.release))
+		}
+		withoutHeader := e
+		withoutHeader.Header = false
+		before, e.baselineRecordings, err = withoutHeader.examine(ctx, subject, true)
+		if err == nil {
+			after, err = e.ExamineAll(ctx, lib, arguments)
+		}
+		return err
+	})
+	return before, after, err
+}
+
+// Runner says whether and how releases are run. The zero value runs none, and still takes the recordings of a folder.
+type Runner struct {
+	Prober *probe.Prober
+	// NoSandbox takes the place of Prober where releases were to be run and cannot be.
+	NoSandbox error
+	// Configuration is what the user asked for, to which a folder of recordings is held unless it is empty.
+	Configuration recording.Configuration
+
+	baseline           *probe.Target
+	baselineRecordings *recording.Set
+}
+
+// Flags spells the runner for a command that repeats its work.
+func (r Runner) Flags() []string {
+	if r.Prober == nil && r.NoSandbox == nil {
+		return nil
+	}
+	return append([]string{"--probe"}, r.Configuration.Flags()...)
+}
+
+// record returns what some checks need played, or nil where nothing is run.
+func (r Runner) record(ctx context.Context, subject Subject, checks check.Set) (*probe.Played, error) {
+	switch {
+	case subject.IsKept() && r.Configuration.Flags() != nil:
+		asked := recording.Set{Configuration: r.Configuration}
+		asked.Release.Label = "this command"
+		return &probe.Played{Set: subject.kept.Set}, sameConfiguration(asked, subject.kept.Set)
+	case subject.IsKept():
+		return &probe.Played{Set: subject.kept.Set}, nil
+	case r.NoSandbox != nil:
+		return nil, fmt.Errorf("%s %w: %w", subject.Label, probe.ErrCannotRun, r.NoSandbox)
+	case r.Prober == nil:
+		return nil, nil
+	}
+	scenarios, err := checks.Scenarios()
 	if err != nil {
-		return check.Report{}, err
+		return nil, err
 	}
-	seen := Observe(b.Identity, played)
-	return e.Checks.Observe(report, check.Probe{Facts: seen.Facts, Limits: seen.Limits}, played.Recordings), nil
+	played, err := r.Prober.Play(ctx, probe.TargetOf(subject.release), r.baseline, scenarios)
+	return &played, err
+}
+
+// sameConfiguration keeps a difference of configuration from passing for one between releases.
+func sameConfiguration(a, b recording.Set) error {
+	if a.Configuration.Equal(b.Configuration) {
+		return nil
+	}
+	spell := func(set recording.Set) string {
+		flags := strings.Join(set.Configuration.Flags(), " ")
+		if set.Configuration.Settings != "" {
+			flags += " (hash " + set.Configuration.Settings + ")"
+		}
+		return set.Release.Label + " has " + cmp.Or(flags, "the default one")
+	}
+	return fmt.Errorf("the configurations differ: %s, and %s", spell(a), spell(b))
 }

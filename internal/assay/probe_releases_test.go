@@ -5,18 +5,18 @@ package assay_test
 import (
 	"os"
 	"testing"
-	"time"
 
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/scenario"
+	"ccassay/internal/assay"
 	"ccassay/internal/probe"
-	"ccassay/internal/probe/standin"
 	"ccassay/internal/testkit/probetest"
 	"ccassay/internal/testkit/releasetest"
 )
 
 func realTarget(t testing.TB, argument string) probe.Target {
 	t.Helper()
-	release := releasetest.Open(t, argument)
-	return probe.Target{Identity: release.Identity, Path: release.Path}
+	return probe.TargetOf(releasetest.Open(t, argument))
 }
 
 func TestRealReleases(t *testing.T) {
@@ -51,7 +51,7 @@ func TestRealReleases(t *testing.T) {
 		for _, release := range test.releases {
 			t.Run(release, func(t *testing.T) {
 				t.Parallel()
-				result := run(t, realTarget(t, release), probe.Options{})
+				result := observeConversation(t, release)
 				if got := verdicts(result); got != test.verdicts {
 					t.Errorf("verdicts %q, want %q: %+v", got, test.verdicts, result.Findings)
 				}
@@ -68,11 +68,11 @@ func TestARealModificationIsRecognised(t *testing.T) {
 			t.Parallel()
 			session := probetest.NewSession(t, realTarget(t, release))
 			file := session.Path("notes.txt")
-			session.Run(probe.Turn{Prompt: "write the notes", Replies: []standin.Reply{standin.Use(standin.Write(file, "mine\n"))}})
+			session.Run(probetest.Turn{Prompt: "write the notes", Replies: []scenario.Reply{probetest.Use(probetest.Write(file, "mine\n"))}})
 			if err := os.WriteFile(file, []byte("someone else's\n"), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			resumed := session.Run(probe.Turn{Prompt: "go on", Resume: true}).Requests[0]
+			resumed := session.Run(probetest.Turn{Prompt: "go on", Resume: true})
 			if notices := resumed.ModifiedNotices(file); len(notices) != 1 {
 				t.Errorf("notices %q in a request that ends %+v", notices, resumed.Messages[len(resumed.Messages)-2:])
 			}
@@ -80,22 +80,16 @@ func TestARealModificationIsRecognised(t *testing.T) {
 	}
 }
 
-// BenchmarkProbe reports ccassay's own share of a probe's time.
-func BenchmarkProbe(b *testing.B) {
-	for _, release := range []string{"2.1.84", "2.1.113", "2.1.358"} {
-		b.Run(release, func(b *testing.B) {
-			target := realTarget(b, release)
-			var sum probe.Timing
-			for b.Loop() {
-				result, err := probetest.Prober(b).Play(b.Context(), target, probe.Options{})
-				if err != nil {
-					b.Fatal(err)
-				}
-				sum.Total += result.Timing.Total
-				sum.Own += result.Timing.Own
-			}
-			b.ReportMetric(100*float64(sum.Own)/float64(sum.Total), "own-%")
-			b.ReportMetric(float64(sum.Own/time.Duration(b.N)), "own-ns/op")
-		})
+// observeConversation judges the known faults by the plain conversation alone.
+func observeConversation(t *testing.T, argument string) assay.Probed {
+	t.Helper()
+	prober, checks := probetest.Prober(t), builtin.Checks()
+	for i := range checks {
+		checks[i].Scenarios = checks[i].Scenarios[:min(len(checks[i].Scenarios), 1)]
 	}
+	result, err := assay.Probing{Runner: assay.Runner{Prober: prober}, Checks: checks}.Probe(t.Context(), assay.SubjectOf(releasetest.Open(t, argument)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }

@@ -9,14 +9,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"ccassay/finders"
 	"ccassay/finders/check/builtin"
+	"ccassay/finders/release"
+	"ccassay/finders/scenario"
 	"ccassay/internal/assay"
 	"ccassay/internal/probe"
 	"ccassay/internal/probe/sandbox"
-	"ccassay/internal/probe/standin"
 	"ccassay/internal/testkit/probetest"
 )
 
@@ -57,13 +56,28 @@ func assertSays(t *testing.T, result assay.Probed, wanted ...string) {
 	}
 }
 
-func run(t *testing.T, target probe.Target, options probe.Options) assay.Probed {
+// tryProbe probes for the known faults, or for the checks that are named.
+func tryProbe(t *testing.T, prober *probe.Prober, path string, only ...string) (assay.Probed, error) {
 	t.Helper()
-	result, err := probetest.Prober(t).Play(t.Context(), target, options)
+	r, err := release.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return assay.Observe(target.Identity, result)
+	defer func() { _ = r.Close() }()
+	checks, err := builtin.Select(only, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return assay.Probing{Runner: assay.Runner{Prober: prober}, Checks: checks}.Probe(t.Context(), assay.SubjectOf(r))
+}
+
+func run(t *testing.T, prober *probe.Prober, path string, only ...string) assay.Probed {
+	t.Helper()
+	result, err := tryProbe(t, prober, path, only...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }
 
 const (
@@ -94,11 +108,12 @@ func TestVerdictsFollowBehaviour(t *testing.T) {
 		{"reworded-notice", "clear clear clear unknown", []string{"Heads up"}},
 		{"refuse-edit", "clear clear clear unknown", []string{"not allowed"}},
 		{"skip-edit", "clear clear clear unknown", []string{"did not reach"}},
-		{"one-request", "clear unknown clear unknown", []string{"answered 0 of the 4"}},
+		{"one-request", "clear unknown clear unknown", []string{"answered 0 of the 4", "result of the call of Write"}},
 		{"replace-cch", allClear, []string{"cch_replaced=true", "cch_in_text_altered=false"}},
 		{"alter-text", allClear, []string{"cch_replaced=false", "cch_in_text_altered=true"}},
 		{"no-cch", allClear, []string{"cch_replaced=null", "cch_in_text_altered=null"}},
-		{"forget", allUnknown, []string{"did not resume"}},
+		{"forget", "unknown affected unknown unknown", []string{"did not resume", `changed=["history"]`}},
+		{"git-status", "clear affected clear clear", []string{`scenarios=["git"]`, "+Last commit: Start the notes. Two files changed."}},
 		{"crash", allUnknown, []string{"The fresh run ended with exit code 1: Error: out of"}},
 		{"crash-on-resume", allUnknown, []string{"The resumed run ended with exit code 1"}},
 		{"silent", allUnknown, []string{"sent no conversation"}},
@@ -107,7 +122,10 @@ func TestVerdictsFollowBehaviour(t *testing.T) {
 	} {
 		t.Run(test.faults, func(t *testing.T) {
 			t.Parallel()
-			result := run(t, probetest.Fake(t, strings.Fields(test.faults)...), probe.Options{})
+			if _, hasGit := sandbox.SystemProgram("git"); !hasGit && test.faults == "git-status" {
+				t.Skip("there is no git")
+			}
+			result := run(t, probetest.Prober(t), probetest.Fake(t, strings.Fields(test.faults)...).Path)
 			if got := verdicts(result); got != test.verdicts {
 				t.Errorf("verdicts %q, want %q: %+v", got, test.verdicts, result.Findings)
 			}
@@ -117,40 +135,13 @@ func TestVerdictsFollowBehaviour(t *testing.T) {
 }
 
 func TestAHungReleaseIsUnknown(t *testing.T) {
-	result := run(t, probetest.Fake(t, "hang"), probe.Options{Deadline: 300 * time.Millisecond})
+	prober := probetest.Prober(t)
+	prober.Deadline = 300 * time.Millisecond
+	result := run(t, prober, probetest.Fake(t, "hang").Path)
 	if got := verdicts(result); got != allUnknown {
 		t.Errorf("verdicts %q", got)
 	}
 	assertSays(t, result, "deadline of 300ms")
-}
-
-func TestKeepSavesTheRecordAndNeverOverwrites(t *testing.T) {
-	target, options := probetest.Fake(t), probe.Options{Keep: filepath.Join(t.TempDir(), "new", "folder")}
-	run(t, target, options)
-	entries, err := os.ReadDir(options.Keep)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	want := strings.Fields(`fresh-output.txt fresh-request-01.json fresh-request-02.json fresh-request-03.json fresh-request-04.json
-		fresh-request-05.json fresh-transcript.jsonl resumed-output.txt resumed-request-01.json resumed-transcript.jsonl`)
-	if diff := cmp.Diff(want, names); diff != "" {
-		t.Error(diff)
-	}
-	if _, err := probetest.Prober(t).Play(t.Context(), target, options); err == nil || !strings.Contains(err.Error(), "not empty") {
-		t.Errorf("second probe into the same folder: %v", err)
-	}
-}
-
-func TestAnotherPlatformIsRefused(t *testing.T) {
-	target := probe.Target{Identity: finders.Identity{Label: "9.9.9", Platform: "darwin-arm64", Layout: finders.Bundle}}
-	_, err := probetest.Prober(t).Play(t.Context(), target, probe.Options{})
-	if !errors.Is(err, probe.ErrCannotRun) || !strings.Contains(err.Error(), "built for darwin-arm64") {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestNoBubblewrapIsRefused(t *testing.T) {
@@ -179,10 +170,12 @@ func proberOnPath(t *testing.T, scripts map[string]string) (*probe.Prober, error
 	return probe.New(t.Context(), func(string) string { return folder })
 }
 
-func TestBrokenBubblewrapIsRefusedInItsOwnWords(t *testing.T) {
-	_, err := proberOnPath(t, map[string]string{"bwrap": "echo 'setting up uid map: Permission denied' >&2; exit 1"})
-	if !errors.Is(err, sandbox.ErrUnavailable) || !strings.Contains(err.Error(), "uid map") {
-		t.Errorf("got %v", err)
+func TestBrokenBubblewrapIsRefusedInItsOwnWordsWithARemedy(t *testing.T) {
+	for complaint, remedy := range map[string]string{"setting up uid map: Permission denied": "user namespaces", "Cannot mount proc on /newroot/proc": "systempaths=unconfined"} {
+		_, err := proberOnPath(t, map[string]string{"bwrap": "echo '" + complaint + "' >&2; exit 1"})
+		if !errors.Is(err, sandbox.ErrUnavailable) || !strings.Contains(err.Error(), complaint) || !strings.Contains(err.Error(), remedy) {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 
@@ -193,13 +186,14 @@ func TestNodeIsFoundThroughAShimOrReportedMissing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, err := prober.Play(t.Context(), target, probe.Options{}); err != nil || verdicts(assay.Observe(target.Identity, result)) != allClear {
-		t.Errorf("through a shim: %v", err)
+	if got := verdicts(run(t, prober, target.Path)); got != allClear {
+		t.Errorf("through a shim: %s", got)
 	}
-	if prober, err = proberOnPath(t, nil); err != nil {
+	prober, err = proberOnPath(t, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := prober.Play(t.Context(), target, probe.Options{}); !errors.Is(err, probe.ErrCannotRun) || !strings.Contains(err.Error(), "needs node") {
+	if _, err := tryProbe(t, prober, target.Path); !errors.Is(err, probe.ErrCannotRun) || !strings.Contains(err.Error(), "needs node") {
 		t.Errorf("without node: %v", err)
 	}
 }
@@ -207,16 +201,16 @@ func TestNodeIsFoundThroughAShimOrReportedMissing(t *testing.T) {
 func TestOneConversationCanBeResumedTwice(t *testing.T) {
 	session := probetest.NewSession(t, probetest.Fake(t))
 	one, two := session.Path("one"), session.Path("two")
-	session.Run(probe.Turn{Prompt: "write two files at the same time", Replies: []standin.Reply{standin.Use(standin.Write(one, "1"), standin.Write(two, "2"))}})
+	session.Run(probetest.Turn{Prompt: "write two files at the same time", Replies: []scenario.Reply{probetest.Use(probetest.Write(one, "1"), probetest.Write(two, "2"))}})
 	if data, err := os.ReadFile(two); err != nil || string(data) != "2" {
 		t.Fatalf("the second parallel call wrote %q, %v", data, err)
 	}
 	saved := session.Snapshot()
-	first := session.Run(probe.Turn{Prompt: "go on", Resume: true})
+	first := session.Run(probetest.Turn{Prompt: "go on", Resume: true})
 	session.Restore(saved)
-	second := session.Run(probe.Turn{Prompt: "go on", Resume: true})
-	if first.Requests[0].Body != second.Requests[0].Body {
-		t.Errorf("the two resumptions differ:\n%s\n%s", first.Requests[0].Body, second.Requests[0].Body)
+	second := session.Run(probetest.Turn{Prompt: "go on", Resume: true})
+	if first.Body != second.Body {
+		t.Errorf("the two resumptions differ:\n%s\n%s", first.Body, second.Body)
 	}
 	if _, err := os.Stat(session.Transcript()); err != nil {
 		t.Error(err)

@@ -1,6 +1,7 @@
 package assay
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -9,10 +10,8 @@ import (
 
 	"ccassay/finders"
 	"ccassay/finders/check"
-	"ccassay/finders/check/builtin"
 	"ccassay/finders/marker"
 	"ccassay/finders/query"
-	"ccassay/finders/release"
 	"ccassay/internal/billing"
 	"ccassay/internal/parallel"
 	"ccassay/internal/quote"
@@ -27,15 +26,8 @@ type Reporter struct {
 	Transcript *transcript.Inspection
 	// Home is the user's folder, which no report may name.
 	Home string
-}
-
-// Artefact identifies the exact file that was examined.
-type Artefact struct {
-	finders.Identity
-	Bytes  int    `json:"bytes"`
-	SHA256 string `json:"sha256"`
-	// BunVersion is empty for a script, and where the executable does not state one.
-	BunVersion string `json:"bun_version"`
+	// Named is set where the user chose the checks, and All where every detail is wanted.
+	Named, All bool
 }
 
 // ReleaseReport is all that a report says of one release.
@@ -46,27 +38,17 @@ type ReleaseReport struct {
 	Drift    billing.Drift
 }
 
-// Read examines one release.
-func (r Reporter) Read(ctx context.Context, opened *release.Release) (ReleaseReport, error) {
-	report := ReleaseReport{Artefact: Artefact{Identity: opened.Identity, Bytes: opened.Size()}}
-	report.Artefact.BunVersion, _ = opened.BunVersion()
-	err := parallel.Do(
-		func() error {
-			report.Artefact.SHA256 = opened.SHA256()
-			return nil
-		},
-		func() (err error) {
-			b := query.New(&opened.Program)
-			report.Counted = r.Markers.Count(b)
-			if report.Drift, err = r.predict(b); err != nil {
-				return err
-			}
-			report.Report, err = r.Examine(ctx, b, opened.Path)
-			return err
-		},
-	)
+// Read examines one subject.
+func (r Reporter) Read(ctx context.Context, subject Subject) (ReleaseReport, error) {
+	var report ReleaseReport
+	var predictErr, examineErr error
+	parallel.All(func() { report.Artefact = subject.artefact() }, func() {
+		report.Counted = r.Markers.Count(subject.Build)
+		report.Drift, predictErr = r.predict(subject.Build)
+		report.Report, examineErr = r.Examine(ctx, subject)
+	})
 	r.hideFolders(&report.Report)
-	return report, err
+	return report, cmp.Or(predictErr, examineErr)
 }
 
 func (r Reporter) usesOwnPrompt() bool { return r.Transcript != nil && r.Transcript.FirstPrompt != nil }
@@ -120,12 +102,14 @@ type Report struct {
 	Comparison marker.Table    `json:"-"`
 	// OwnPrompt says whether Drift is for the transcript's first prompt or for the sample.
 	OwnPrompt bool `json:"-"`
-	reporter  Reporter
+	// All says whether the checks that are clear get their details too.
+	All      bool `json:"-"`
+	reporter Reporter
 }
 
 // Assemble makes a report of one or more releases.
 func (r Reporter) Assemble(parts []ReleaseReport) Report {
-	report := Report{Checks: []check.Check(r.Checks), Transcript: r.Transcript, Parts: parts, OwnPrompt: r.usesOwnPrompt(), reporter: r}
+	report := Report{Checks: []check.Check(r.Checks), Transcript: r.Transcript, Parts: parts, OwnPrompt: r.usesOwnPrompt(), All: r.All || r.Named, reporter: r}
 	var examined []check.Report
 	var counted []marker.Column
 	for _, part := range parts {
@@ -167,10 +151,15 @@ func (r Reporter) commands(parts []ReleaseReport) []string {
 	if r.Markers.Scope != marker.ScopeProgram {
 		markers = append(markers, "--scope", string(r.Markers.Scope))
 	}
-	if r.Prober != nil {
-		probing = []string{"--probe"}
+	probing = r.Flags()
+	// A folder of recordings is named by the release that it stands for, which must then be run.
+	if at := slices.IndexFunc(parts, func(part ReleaseReport) bool { return part.Probe != nil && part.Probe.NotRun == "" }); at >= 0 {
+		probing = append([]string{"--probe"}, parts[at].Probe.Configuration.Flags()...)
 	}
-	if len(r.Checks) < len(builtin.Checks()) {
+	if r.All {
+		probing = append(probing, "--all")
+	}
+	if r.Named {
 		for _, id := range r.Checks.IDs() {
 			probing = append(probing, "--only", id)
 		}

@@ -4,6 +4,7 @@ package conversation
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 	"ccassay/internal/quote"
 )
 
-// What the scenario types and edits.
+// What the scenario types and edits. A test holds these to its file.
 const (
 	Scenario    = "conversation"
 	FirstPrompt = "Please explain the build system of this repo"
@@ -41,15 +42,17 @@ type Resumed struct {
 
 // Read takes a whole recording of the scenario.
 func Read(played *recording.Recording) (Resumed, finders.Unknown) {
-	if len(played.Runs) != 2 || len(played.Runs[0].Requests) == 0 || len(played.Runs[1].Requests) == 0 {
+	if played == nil || len(played.Runs) != 2 || len(played.Runs[0].Requests) == 0 || len(played.Runs[1].Requests) == 0 {
 		return Resumed{}, "the recording does not hold a fresh and a resumed run"
 	}
 	c := Resumed{Fresh: played.Runs[0]}
+	var parser messages.Parser
 	for _, sent := range slices.Concat(c.Fresh.Requests, played.Runs[1].Requests) {
-		request, err := messages.Parse(sent.Body)
+		request, err := parser.Reparse(sent.Body)
 		if err != nil {
 			return Resumed{}, finders.Unknown(err.Error())
 		}
+		request.Model = cmp.Or(sent.Model, request.Model)
 		c.all = append(c.all, request)
 	}
 	c.Before, c.After = c.all[len(c.Fresh.Requests)-1], c.all[len(c.Fresh.Requests)]

@@ -50,10 +50,8 @@ func (c Resumed) placeholderFacts() finders.Facts {
 
 // cacheMarks returns where a request's breakpoints sit, and the distinct lifetimes that they ask for.
 func cacheMarks(request messages.Request) (places, lifetimes []string) {
-	for _, block := range request.Prefix() {
-		if block.CacheTTL != "" {
-			places, lifetimes = append(places, block.Place), append(lifetimes, block.CacheTTL)
-		}
+	for _, block := range request.Marks() {
+		places, lifetimes = append(places, block.Place), append(lifetimes, block.CacheTTL)
 	}
 	slices.Sort(lifetimes)
 	return places, slices.Compact(lifetimes)

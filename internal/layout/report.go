@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"ccassay/finders"
+	"ccassay/finders/check"
 	"ccassay/finders/marker"
 	"ccassay/finders/query"
 	"ccassay/internal/assay"
@@ -47,12 +48,12 @@ func (l reportLayout) document() doc.Document {
 		l.opening(labels),
 		section("Verdicts", doc.Document{verdictChart(labels, findings, reports.VerdictTable(l.Result))}, reports.ProbeNotes(l.Result)),
 		section("Checks", l.checks()),
+		section("Facts and evidence", l.evidence()),
 		section("Markers", markerBlocks(labels, l.Comparison)),
 		section("Billing header drift", l.drift()),
 		conversation,
 		section("What could not be determined", l.undetermined()),
 		section("Artefacts", doc.Document{artefactTable(l.Releases)}),
-		section("Facts and evidence", l.evidence()),
 		section("How to reproduce this", doc.Document{doc.Code{Language: "sh", Text: strings.Join(l.Commands, "\n")}}),
 	)
 }
@@ -63,22 +64,52 @@ func (l reportLayout) opening(labels []string) doc.Document {
 		subject = fmt.Sprintf("%s to %s (%d releases)", labels[0], labels[len(labels)-1], len(labels)+l.leftOut)
 	}
 	method := "Every verdict was read from the bytes of the release; none was run."
-	if len(l.Probes) > 0 {
+	if l.wasRun() {
 		method = "Each release was read from its bytes and, where possible, run in a sandbox against a stand-in API."
+		subject += reports.ConfigurationSuffix(l.Probes[0].Configuration)
 	}
-	document := doc.Document{doc.Heading{Level: 1, Text: "Claude Code " + subject}, doc.Paragraph{doc.Say("A verification report by ccassay. " + method)}}
+	document := doc.Document{doc.Heading{Level: 1, Text: "Claude Code " + subject}, doc.Paragraph{doc.Say("A verification report by ccassay. " + method)}, l.affected()}
 	if l.leftOut > 0 {
 		document = append(document, doc.Paragraph{doc.Say(fmt.Sprintf("To fit an issue, this leaves out %s with the same verdicts as the one before and after. The HTML report has them all.", doc.Plural(l.leftOut, "release")))})
 	}
 	return document
 }
 
+func (l reportLayout) wasRun() bool {
+	return slices.ContainsFunc(l.Probes, func(p check.Probe) bool { return p.NotRun == "" })
+}
+
+// affected names the checks that any release fails.
+func (l reportLayout) affected() doc.Paragraph {
+	line := doc.Paragraph{{Text: "Affected", Style: doc.Bad}}
+	for c, explained := range l.Checks {
+		if l.has(c, finders.Affected) {
+			line = append(line, doc.Say(", "), doc.Quote(explained.ID))
+		}
+	}
+	if len(line) == 1 {
+		return doc.Paragraph{doc.Say("No check found a fault. " + reports.Tally(l.Findings))}
+	}
+	line[1] = doc.Say(": ")
+	return line
+}
+
+// has reports whether the check with that index has a verdict in any release.
+func (l reportLayout) has(c int, verdict finders.Verdict) bool {
+	return slices.ContainsFunc(l.Parts, func(part assay.ReleaseReport) bool { return part.Findings[c].Verdict == verdict })
+}
+
 // checks gives each reason once for each run of releases that share it.
 func (l reportLayout) checks() doc.Document {
 	var document doc.Document
+	passedOver := 0
 	for c, explained := range l.Checks {
 		var runs doc.Bullets
-		affected := false
+		affected := l.has(c, finders.Affected)
+		if !affected && !l.All {
+			passedOver++
+			continue
+		}
 		for start, end := 0, 1; end <= len(l.Parts); end++ {
 			f := l.Parts[start].Findings[c]
 			if end < len(l.Parts) && l.Parts[end].Findings[c].Reason == f.Reason && l.Parts[end].Findings[c].Verdict == f.Verdict {
@@ -91,12 +122,18 @@ func (l reportLayout) checks() doc.Document {
 				releases += fmt.Sprintf(" to %s (%d examined)", last, end-start)
 			}
 			runs = append(runs, doc.Paragraph{doc.Say(releases + ": "), reports.VerdictAndMethod(f), doc.Say(". " + f.Reason)})
-			start, affected = end, affected || f.Verdict == finders.Affected
+			start = end
 		}
 		document = append(document, doc.Heading{Level: 3, Text: explained.ID}, doc.Paragraph{doc.Say(explained.Fault)}, runs)
 		if affected {
 			document = append(document, doc.Details{Summary: "Who is affected, the cost and the workaround", Body: reports.Consequences(explained)})
 		}
+		if affected && explained.Script != "" {
+			document = append(document, doc.Details{Summary: "The scenario, step by step", Body: reports.Script(explained)})
+		}
+	}
+	if passedOver > 0 {
+		document = append(document, doc.Paragraph{doc.Say("Left out: " + doc.Plural(passedOver, "check") + " that no release is known to fail. "), doc.Quote("--all"), doc.Say(" describes those too.")})
 	}
 	return document
 }
@@ -140,39 +177,4 @@ func artefactTable(artefacts []assay.Artefact) doc.Table {
 		})
 	}
 	return table
-}
-
-// evidence prefers the releases in which a verdict changed, newest first.
-func (l reportLayout) evidence() doc.Document {
-	var changed, rest []int
-	for i := range slices.Backward(l.Parts) {
-		if l.ChangesAt(i) {
-			changed = append(changed, i)
-		} else {
-			rest = append(rest, i)
-		}
-	}
-	var document doc.Document
-	if l.detailed < len(l.Parts) {
-		document = append(document, doc.Paragraph{
-			doc.Say(fmt.Sprintf("To fit an issue, this has the evidence of %d of the %d releases, preferring those in which a verdict changed. For any other: ", l.detailed, len(l.Parts))),
-			doc.Quote("ccassay check RELEASE"),
-		})
-	}
-	for _, i := range slices.Sorted(slices.Values(append(changed, rest...)[:l.detailed])) {
-		part := l.Parts[i]
-		body := append(reports.ExaminedDetails(part.Report), doc.Paragraph{{Text: "Drift", Style: doc.Strong}, doc.Say(": " + part.Drift.Reason)})
-		for _, d := range part.Disagreements {
-			if d.Read.Verdict == finders.Affected {
-				body = append(body, reports.Finding(d.Observed)...)
-			} else {
-				body = append(body, reports.Finding(d.Read)...)
-			}
-		}
-		if len(l.Parts) == 1 {
-			return body
-		}
-		document = append(document, doc.Details{Summary: part.Release.Label, Body: body})
-	}
-	return document
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccassay/finders"
+	"ccassay/finders/check"
 	"ccassay/finders/marker"
 	"ccassay/internal/assay"
 	doc "ccassay/reports/document"
@@ -31,14 +32,14 @@ func (l reportLayout) undetermined() doc.Document {
 		}
 		list = append(list, doc.Paragraph{{Text: where, Style: doc.Strong}, doc.Say(": " + gap)})
 	}
-	if len(l.Probes) == 0 {
+	if !l.wasRun() {
 		list = append(list, doc.Paragraph{doc.Say("What a release does when it runs, such as whether it replaces the cch placeholder. "), doc.Quote("--probe"), doc.Say(" observes that.")})
 	}
 	return doc.Document{append(list, doc.Paragraph{doc.Say("The values that remote gates have for any account, and what the API does with a request.")})}
 }
 
 func gapsOf(part assay.ReleaseReport, markers []marker.Row) []string {
-	var gaps, facts, uncounted []string
+	var gaps, facts, uncounted, unplayed []string
 	unknown := func(prefix string, list finders.Facts) {
 		for _, fact := range list {
 			if !fact.Known() {
@@ -47,11 +48,17 @@ func gapsOf(part assay.ReleaseReport, markers []marker.Row) []string {
 		}
 	}
 	for _, finding := range part.Findings {
-		if !finding.Verdict.Decided() {
+		switch {
+		case finding.Verdict == finders.Untested && check.IsRun(finding.Check):
+			unplayed = append(unplayed, finding.Check)
+		case !finding.Verdict.Decided():
 			gaps = append(gaps, finding.Check+". "+finding.Reason)
-		} else {
+		default:
 			unknown(finding.Check+" ", finding.Facts)
 		}
+	}
+	if unplayed != nil {
+		gaps = append(gaps, "these scenarios, which were not played or do not apply: "+strings.Join(unplayed, ", ")+".")
 	}
 	if part.Drift.Drifts == nil {
 		gaps = append(gaps, "whether the suffix drifts. "+part.Drift.Reason)

@@ -9,22 +9,30 @@ import (
 
 // Change is the first block at which a later request departs from an earlier one.
 type Change struct {
-	// After is the zero Block where the later request ends too soon.
+	// Either is the zero Block where that request has nothing in the place.
 	Before, After Block
 }
 
-// FirstChange returns nil if later starts with all of earlier. Give it two
-// requests' Prefix to judge the cache, or their Messages to judge the history.
-func FirstChange(earlier, later []Block) *Change {
-	for i, before := range earlier {
-		if i == len(later) {
-			return &Change{Before: before}
-		}
+// Shared counts the blocks with which both lists start.
+func Shared(earlier, later []Block) int {
+	for i, before := range earlier[:min(len(earlier), len(later))] {
 		if after := later[i]; before.JSON != after.JSON || before.Role != after.Role || before.Settings != after.Settings || before.Message != after.Message {
-			return &Change{Before: before, After: after}
+			return i
 		}
 	}
-	return nil
+	return min(len(earlier), len(later))
+}
+
+// FirstChange returns nil if later starts with all of earlier.
+func FirstChange(earlier, later []Block) *Change {
+	switch shared := Shared(earlier, later); shared {
+	case len(earlier):
+		return nil
+	case len(later):
+		return &Change{Before: earlier[shared]}
+	default:
+		return &Change{Before: earlier[shared], After: later[shared]}
+	}
 }
 
 // Diff shows the start of the difference, in a few short lines.
@@ -80,7 +88,7 @@ func (b Block) lines(asJSON bool) []string {
 	if asJSON {
 		content = b.JSON
 	}
-	heading := strings.TrimSpace(b.Place + " " + b.Role + " " + strings.TrimPrefix(b.Settings, "{}"))
+	heading := strings.Join(strings.Fields(b.Place+" "+b.Role+" "+b.Name+" "+strings.TrimPrefix(b.Settings, "{}")), " ")
 	return append([]string{heading}, strings.Split(content, "\n")...)
 }
 

@@ -29,7 +29,6 @@ func TestFirstChange(t *testing.T) {
 		"string content":       {`[{"type":"text","text":"hello","cache_control":{"type":"ephemeral"}}]`, `"hello"`, ""},
 		"key order":            {`"type":"text","text":"rules"`, `"text":"rules","type":"text"`, ""},
 		"a longer history":     {`}}]}]}`, `}}]},{"role":"user","content":"more"}]}`, ""},
-		"model":                {`"m"`, `"n"`, "model"},
 		"tool":                 {`"A"`, `"B"`, "tools[0]"},
 		"system":               {"rules", "rules ", "system[1]"},
 		"role":                 {`"user"`, `"system"`, "messages[0].content[0]"},

@@ -8,10 +8,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"ccassay/finders"
+	"ccassay/finders/release"
+	"ccassay/internal/parallel"
 	"ccassay/internal/probe/sandbox"
 )
 
@@ -23,15 +28,39 @@ type Target struct {
 	finders.Identity
 	// Path is its cli.js or executable.
 	Path string
+	// digest identifies the file's content. It is empty where there is no such file.
+	digest string
+}
+
+// TargetOf reads the whole of a release's file. The target outlives the release, for as long as the file stays.
+func TargetOf(r *release.Release) Target {
+	target := Target{Identity: r.Identity, Path: r.Path}
+	if r.File == nil {
+		return target
+	}
+	const partLength = 8 << 20
+	parts := slices.Collect(slices.Chunk(r.File, partLength))
+	hashes := make([]uint64, len(parts))
+	parallel.Each(len(parts), func(i int) {
+		hashes[i] = xxhash.Sum64(parts[i])
+		r.Discard(parts[i])
+	})
+	target.digest = fmt.Sprintf("%016x", xxhash.Sum64String(fmt.Sprint(hashes)))
+	return target
 }
 
 // launch is how to start a release inside the sandbox.
 type launch struct {
 	command []string
 	mounts  []sandbox.Mount
+	// digest identifies the release and any Node that runs it.
+	digest string
 }
 
 func (p *Prober) launchOf(ctx context.Context, target Target) (launch, error) {
+	if target.digest == "" {
+		return launch{}, fmt.Errorf("%s %w: a folder that extract wrote has no runtime; pass the release itself", target.Label, ErrCannotRun)
+	}
 	path, err := filepath.Abs(target.Path)
 	if err != nil {
 		return launch{}, err
@@ -45,6 +74,7 @@ func (p *Prober) launchOf(ctx context.Context, target Target) (launch, error) {
 		const script = "/release/cli.mjs"
 		node.command = append(node.command, script)
 		node.mounts = append(node.mounts, sandbox.Mount{Source: path, Target: script})
+		node.digest += target.digest
 		return node, nil
 	}
 	here := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
@@ -52,7 +82,7 @@ func (p *Prober) launchOf(ctx context.Context, target Target) (launch, error) {
 		return launch{}, fmt.Errorf("%s %w: it is built for %s, and this machine is %s", target.Label, ErrCannotRun, target.Platform, here)
 	}
 	const executable = "/release/claude"
-	return launch{[]string{executable}, []sandbox.Mount{{Source: path, Target: executable, Executable: true}}}, nil
+	return launch{[]string{executable}, []sandbox.Mount{{Source: path, Target: executable, Executable: true}}, target.digest}, nil
 }
 
 // findNode asks the user's Node where it is and what it loads. What PATH holds
@@ -64,7 +94,7 @@ func (p *Prober) findNode(ctx context.Context) (launch, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	query := exec.CommandContext(ctx, node, "-p", "JSON.stringify([process.execPath, ...process.report.getReport().sharedObjects])")
+	query := exec.CommandContext(ctx, node, "-p", "JSON.stringify([process.version, process.execPath, ...process.report.getReport().sharedObjects])")
 	query.Env = []string{"PATH=" + p.getenv("PATH"), "HOME=" + p.getenv("HOME")}
 	query.WaitDelay = time.Second
 	answer, err := query.Output()
@@ -72,12 +102,13 @@ func (p *Prober) findNode(ctx context.Context) (launch, error) {
 		return launch{}, fmt.Errorf("%s does not run: %w", node, err)
 	}
 	var files []string
-	if err := json.Unmarshal(answer, &files); err != nil || len(files) == 0 {
+	if err := json.Unmarshal(answer, &files); err != nil || len(files) < 2 {
 		return launch{}, fmt.Errorf("%s does not answer as Node does", node)
 	}
+	version, files := files[0], files[1:]
 	// Debian keeps some of Node's built-in modules here.
 	builtins, _ := filepath.Glob("/usr/share/nodejs")
-	found := launch{command: []string{files[0]}}
+	found := launch{command: []string{files[0]}, digest: version}
 	for _, file := range append(files, builtins...) {
 		if filepath.IsAbs(file) && !sandbox.IsSystemLibrary(file) {
 			found.mounts = append(found.mounts, sandbox.Mount{Source: file, Target: filepath.Clean(file)})

@@ -2,16 +2,13 @@ package builtin
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"ccassay/finders"
 	"ccassay/finders/check"
 	"ccassay/finders/query"
-	"ccassay/internal/conversation"
 	"ccassay/internal/js/jseval"
 	"ccassay/internal/js/jsnav"
-	"ccassay/internal/messages"
 	"ccassay/internal/source"
 )
 
@@ -22,15 +19,16 @@ func resumePrefix() check.Check {
 	return check.Check{
 		ID: ResumePrefix,
 		Fault: "A resumed conversation does not start with the text that was cached. Reading finds two known causes: attachments that are not saved, and a default model that " +
-			"is restored without its [1m] suffix while the tools and the system prompt, which name the model, are built afresh. Running finds any cause, and only running can clear it.",
+			"is restored without its [1m] suffix while the tools and the system prompt, which name the model, are built afresh. Running finds any cause, in any scenario that is played, and only running can clear it.",
 		Who:        "Everyone who resumes a conversation, in the CLI (--resume, --continue) or the SDK, with an API key or OAuth, on any upstream. The lost [1m] affects those who leave the model at a default that has it.",
-		Cost:       "The cached prefix ends at the first message or, with the lost [1m], in the tools, so each resume writes the whole history to the cache again, at 1.25 or 2 times the input price.",
-		Workaround: "Move to a release that check --probe finds clear. Until then, keep one process alive instead of resuming. For the lost [1m], name the model in every run, as in ANTHROPIC_MODEL='opus[1m]'. For attachments, see unsaved-attachments.",
+		Cost:       "The cached prefix ends at the break, which for the known causes is in the first message or the tools, so each resume writes the whole history to the cache again, at 1.25 or 2 times the input price.",
+		Workaround: "Move to a release that check --probe finds clear. Until then, keep one process alive instead of resuming. For the lost [1m], name the model in every run, as in ANTHROPIC_MODEL='opus[1m]'. For attachments, see unsaved-attachments. For any other cause, see the scenario that the finding names.",
 		Symptom:    true,
 		Read:       readResumePrefix,
 		Traces:     []string{"skill_listing", "CLAUDE_CODE_DISABLE_ATTACHMENTS", snapshotType},
-		Scenarios:  []string{conversation.Scenario},
-		Observe:    conversation.Observer(observeResumePrefix),
+		Scenarios:  resumeScenarios(),
+		AllPlayed:  true,
+		Observe:    observeResumePrefix,
 	}
 }
 
@@ -130,39 +128,4 @@ func snapshotSwitchedOff(guards []jsnav.Guard) jsnav.Node {
 		}
 	}
 	return jsnav.Node{}
-}
-
-func observeResumePrefix(c conversation.Resumed, finding *finders.Finding) finders.Unknown {
-	before, after := c.Before, c.After
-	change := messages.FirstChange(before.Prefix(), after.Prefix())
-	if change == nil && !slices.ContainsFunc(before.Messages, conversation.FromAssistant) {
-		return "the fresh run ended after its first request, so there is no history to compare"
-	}
-	finding.Add(finders.NumberFact("blocks_compared", len(before.Tools)+len(before.System)+len(before.Messages)))
-	if change == nil {
-		finding.Conclude(finders.Clear, "The resumed request starts with the same tools, system prompt and messages as the last fresh one.")
-		return ""
-	}
-	var changed []string
-	for _, part := range []struct {
-		name    string
-		changed bool
-	}{
-		{"model", before.Model != after.Model},
-		{"tools", len(before.Tools) != len(after.Tools) || messages.FirstChange(before.Tools, after.Tools) != nil},
-		{"system", len(before.System) != len(after.System) || messages.FirstChange(before.System, after.System) != nil},
-		{"messages", messages.FirstChange(before.Messages, after.Messages) != nil},
-	} {
-		if part.changed {
-			changed = append(changed, part.name)
-		}
-	}
-	place := change.Before.Place
-	if change.After.Place != "" && !slices.ContainsFunc(before.Prefix(), func(b messages.Block) bool { return b.Place == change.After.Place }) {
-		place = change.After.Place // a block was added, and the earlier one only moved
-	}
-	finding.Add(finders.TextFact("first_change", place), finders.ListFact("changed", changed))
-	finding.Cite(finders.Evidence{Note: "the first differing block, fresh (-) and resumed (+)", Excerpt: change.Diff()})
-	finding.Conclude(finders.Affected, "The resumed request departs from the last fresh one at "+place+", so nothing from there on can be read from the cache.")
-	return ""
 }

@@ -18,8 +18,8 @@ const (
 	maxPathBytes    = 1024
 )
 
-// ErrTooManyFiles reports a scratch folder that is past the limits on what is read back.
-var ErrTooManyFiles = errors.New("the scratch folder holds too much")
+// ErrFiles reports files that the scratch folder cannot hold, or that are past the limits on what is read back.
+var ErrFiles = errors.New("the scratch folder cannot hold its files")
 
 // Files is the content of a folder, by slash-separated path.
 type Files map[string]File
@@ -82,7 +82,7 @@ func (r *treeReader) readFolder(name string) error {
 		return err
 	}
 	if r.entries += len(children); r.entries > maxEntries {
-		return fmt.Errorf("%w: over %d entries", ErrTooManyFiles, maxEntries)
+		return fmt.Errorf("%w: over %d entries", ErrFiles, maxEntries)
 	}
 	for _, child := range children {
 		if err := r.read(path.Join(name, child)); err != nil && !errors.Is(err, fs.ErrPermission) {
@@ -94,7 +94,7 @@ func (r *treeReader) readFolder(name string) error {
 
 func (r *treeReader) read(name string) error {
 	if len(name) > maxPathBytes {
-		return fmt.Errorf("%w: a path of over %d bytes", ErrTooManyFiles, maxPathBytes)
+		return fmt.Errorf("%w: a path of over %d bytes", ErrFiles, maxPathBytes)
 	}
 	info, err := r.root.Lstat(name)
 	if err != nil {
@@ -109,7 +109,7 @@ func (r *treeReader) read(name string) error {
 	}
 	// Sparse files and hard links add up to more than the folder can hold.
 	if info.Size() > maxScratchBytes-r.bytes {
-		return fmt.Errorf("%w: over %d MiB", ErrTooManyFiles, maxScratchBytes>>20)
+		return fmt.Errorf("%w: over %d MiB", ErrFiles, maxScratchBytes>>20)
 	}
 	r.bytes += info.Size()
 	data, err := r.root.ReadFile(name)

@@ -1,30 +1,41 @@
 package sandbox
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"syscall"
 
+	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 )
 
-// The launcher is this executable, run as process 1 of the sandbox. Only a
-// process inside can listen on that loopback, so it opens the listener and the
-// scratch folder and hands both out over the control socket. It starts the
-// program when one byte comes back, and exits when the program ends or the
-// socket closes, at which the kernel ends every other process in the sandbox.
+// The launcher is this executable, run as process 1 of the sandbox:
+//
+//	launcher [confine] pipes|terminal DIRECTORY VARIABLE=VALUE... -- COMMAND...
+//
+// Only a process inside can listen on that loopback, so it opens the listener, the scratch
+// folder and any terminal, and hands them out over the control socket. It starts the program
+// when one byte comes back. When the program ends or the socket has no more to give, it ends
+// every other process, sends their processor time, and exits.
 const (
-	launcherPath      = "/.ccassay-launcher"
 	controlDescriptor = 3
+	confineArgument   = "confine"
+	pipesArgument     = "pipes"
+	terminalArgument  = "terminal"
 	endOfEnvironment  = "--"
 	// exitLaunchFailed is what a shell gives for a command that it cannot run.
 	exitLaunchFailed = 126
+	// exitSignalled is what a shell adds to the number of the signal that ended a command.
+	exitSignalled = 128
+
+	terminalColumns, terminalRows = 120, 40
 )
 
 // A hook here, and not in main, serves every test binary as well.
@@ -32,8 +43,16 @@ func init() {
 	if len(os.Args) < 3 || os.Args[0] != launcherPath {
 		return
 	}
-	end := slices.Index(os.Args, endOfEnvironment)
-	code, err := launch(os.Args[1], os.Args[2:end], os.Args[end+1:])
+	var code int
+	var err error
+	switch end := slices.Index(os.Args, endOfEnvironment); os.Args[1] {
+	case relayArgument:
+		err = relay(os.Args[2])
+	case confineArgument:
+		err = confine(slices.Delete(os.Args, 1, 2))
+	default:
+		code, err = launch(os.Args[1] == terminalArgument, os.Args[2], os.Args[3:end], os.Args[end+1:])
+	}
 	if err != nil {
 		_, _ = fmt.Fprintln(os.Stderr, err)
 		code = exitLaunchFailed
@@ -41,35 +60,86 @@ func init() {
 	os.Exit(code)
 }
 
-func launch(directory string, environment, command []string) (int, error) {
+func launch(onTerminal bool, directory string, environment, command []string) (int, error) {
 	if err := shedInheritance(); err != nil || len(command) == 0 {
 		return 0, err
 	}
-	if err := handOut(); err != nil {
+	attributes := &os.ProcAttr{Dir: directory, Env: environment, Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}}
+	var handed []*os.File
+	if onTerminal {
+		keyboard, terminal, err := pty.Open()
+		if err != nil {
+			return 0, err
+		}
+		if err := pty.Setsize(keyboard, &pty.Winsize{Cols: terminalColumns, Rows: terminalRows}); err != nil {
+			return 0, err
+		}
+		attributes.Files, attributes.Sys = []*os.File{terminal, terminal, terminal}, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+		handed = append(handed, keyboard)
+	}
+	if err := handOut(handed); err != nil {
 		return 0, err
 	}
 	control := os.NewFile(controlDescriptor, "control")
-	signal := make([]byte, 1)
-	if _, err := control.Read(signal); err != nil {
+	if _, err := control.Read(make([]byte, 1)); err != nil {
 		return 0, err
 	}
-	program := &exec.Cmd{Path: command[0], Args: command, Env: environment, Dir: directory, Stdout: os.Stdout, Stderr: os.Stderr}
-	if err := program.Start(); errors.Is(err, fs.ErrNotExist) {
+	program, err := os.StartProcess(command[0], command, attributes)
+	if errors.Is(err, fs.ErrNotExist) {
 		return 0, fmt.Errorf("%w (is it linked against a C library that this machine lacks?)", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, err
 	}
 	go func() {
-		_, _ = control.Read(signal) // returns when the other end closes
-		os.Exit(1)
+		_, _ = control.Read(make([]byte, 1)) // returns when the other end closes
+		killOthers()
 	}()
-	if err := program.Wait(); program.ProcessState == nil {
-		return 0, err
+	code := reap(program.Pid)
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_CHILDREN, &usage)
+	_ = binary.Write(control, binary.LittleEndian, usage.Utime.Nano()+usage.Stime.Nano()) // nobody may be listening any more
+	return code, nil
+}
+
+// killOthers reaches only the sandbox's own processes, since its first one calls it.
+func killOthers() {
+	if os.Getpid() == 1 {
+		_ = unix.Kill(-1, unix.SIGKILL) // it fails if there is none
 	}
-	if status, ok := program.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal()), nil
+}
+
+// reap waits for every process, and returns the program's exit code.
+func reap(program int) (code int) {
+	for {
+		var status unix.WaitStatus
+		ended, err := unix.Wait4(-1, &status, 0, nil)
+		switch {
+		case errors.Is(err, unix.EINTR):
+		case err != nil:
+			return code
+		case ended == program:
+			code = status.ExitStatus()
+			if status.Signaled() {
+				code = exitSignalled + int(status.Signal())
+			}
+			killOthers()
+		}
 	}
-	return program.ProcessState.ExitCode(), nil
+}
+
+// relay is what RelayCommand runs.
+func relay(path string) error {
+	connection, err := net.Dial("tcp4", Address)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintf(connection, "GET %s HTTP/1.1\r\nHost: %s\r\n\r\n", path, Address); err != nil {
+		return err
+	}
+	go func() { _, _ = io.Copy(os.Stdout, connection) }() // ends with the process
+	_, err = io.Copy(connection, os.Stdin)
+	return err
 }
 
 // shedInheritance keeps from the program what namespaces let through: the
@@ -91,7 +161,8 @@ func shedInheritance() error {
 	return errors.Join(unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}), unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
 }
 
-func handOut() error {
+// handOut sends the listener, the scratch folder and any other files.
+func handOut(others []*os.File) error {
 	address, err := net.ResolveTCPAddr("tcp4", Address)
 	if err != nil {
 		return err
@@ -110,6 +181,11 @@ func handOut() error {
 		return err
 	}
 	defer scratch.Close()
-	rights := unix.UnixRights(int(socket.Fd()), int(scratch.Fd()))
+	descriptors := []int{int(socket.Fd()), int(scratch.Fd())}
+	for _, other := range others {
+		descriptors = append(descriptors, int(other.Fd()))
+	}
+	defer closeAll(others)
+	rights := unix.UnixRights(descriptors...)
 	return errors.Join(unix.Sendmsg(controlDescriptor, []byte{0}, rights, nil, 0), listener.Close())
 }

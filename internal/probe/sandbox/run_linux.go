@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -45,27 +47,48 @@ func (s *Sandbox) Run(ctx context.Context, job Job) (Outcome, error) {
 		return Outcome{}, err
 	}
 	var output tail
-	command.Stdout, command.Stderr = &output, &output
-	command.Cancel, command.WaitDelay = control.Close, killGrace
-	err = command.Start()
+	var stdout io.Writer = &output
+	if job.Watcher != nil {
+		stdout = io.MultiWriter(&output, job.Watcher)
+	}
+	command.Stdout, command.Stderr = stdout, &output
+	command.Cancel, command.WaitDelay = control.CloseWrite, killGrace
+	var input io.WriteCloser
+	if job.Drive != nil && !job.Terminal {
+		input, err = command.StdinPipe()
+	}
+	if err == nil {
+		err = command.Start()
+	}
 	closeAll(command.ExtraFiles)
 	if err != nil {
 		return Outcome{}, err
 	}
 
-	inside, err := attach(control, job)
+	running, ended := context.WithCancel(limited)
+	defer ended()
+	inside, err := attach(running, control, job)
+	defer inside.close()
+	var helpers sync.WaitGroup
+	if inside.terminal != nil {
+		input = inside.terminal
+		helpers.Go(func() { _, _ = io.Copy(stdout, inside.terminal) }) // ends with the sandbox's last process
+	}
 	if err != nil {
 		cancel()
+	} else if job.Drive != nil {
+		helpers.Go(func() { job.Drive(running, Process{input, inside.scratch, func() { _ = control.CloseWrite() }}) })
 	}
-	defer inside.close()
 	started := time.Now()
 	_ = command.Wait() // the exit code and the contexts say all that its error does
-	outcome := Outcome{
-		ExitCode: command.ProcessState.ExitCode(),
-		TimedOut: errors.Is(limited.Err(), context.DeadlineExceeded),
-		Output:   strings.TrimSpace(string(output)),
-		Running:  time.Since(started),
+	outcome := Outcome{ExitCode: command.ProcessState.ExitCode(), TimedOut: errors.Is(limited.Err(), context.DeadlineExceeded), Running: time.Since(started)}
+	ended()
+	if inside.terminal != nil {
+		_ = inside.terminal.SetWriteDeadline(time.Now()) // frees a driver that is typing at a full terminal
 	}
+	helpers.Wait()
+	outcome.Output = strings.TrimSpace(string(output.kept))
+	_ = binary.Read(control, binary.LittleEndian, &outcome.CPU) // a launcher that failed sends none
 	switch {
 	case ctx.Err() != nil:
 		return Outcome{}, ctx.Err()
@@ -97,11 +120,16 @@ func controlPair() (*net.UnixConn, *os.File, error) {
 type attachment struct {
 	scratch *os.Root
 	server  *http.Server
+	// terminal is nil unless the job asked for one.
+	terminal *os.File
 }
 
 func (a attachment) close() {
 	if a.scratch != nil {
 		a.scratch.Close()
+	}
+	if a.terminal != nil {
+		a.terminal.Close()
 	}
 	if a.server != nil {
 		_ = a.server.Close()
@@ -109,33 +137,39 @@ func (a attachment) close() {
 }
 
 // attach fills the scratch folder, starts serving, and tells the launcher to go on.
-func attach(control *net.UnixConn, job Job) (attachment, error) {
+func attach(ctx context.Context, control *net.UnixConn, job Job) (attachment, error) {
 	var a attachment
 	handed, err := receiveFiles(control)
+	if len(handed) > handedAlways {
+		handed, a.terminal = handed[:handedAlways], handed[handedAlways]
+	}
 	defer closeAll(handed)
 	if err != nil {
 		return a, err
 	}
-	if a.scratch, err = os.OpenRoot(fmt.Sprintf("/proc/self/fd/%d", handed[1].Fd())); err != nil {
+	a.scratch, err = os.OpenRoot(fmt.Sprintf("/proc/self/fd/%d", handed[1].Fd()))
+	if err != nil {
 		return a, err
 	}
 	if err := job.Files.Write(a.scratch); err != nil {
-		return a, err
+		return a, fmt.Errorf("%w: %w", ErrFiles, err)
 	}
 	listener, err := net.FileListener(handed[0])
 	if err != nil {
 		return a, err
 	}
-	a.server = boundedServer(job.Handler)
+	a.server = boundedServer(ctx, job.Handler)
 	go func() { _ = a.server.Serve(listener) }() // ends at close
 	_, err = control.Write([]byte{0})
 	return a, err
 }
 
-// receiveFiles returns the listener and the scratch folder.
+const handedAlways = 2
+
+// receiveFiles returns the listener, the scratch folder and any terminal.
 func receiveFiles(control *net.UnixConn) ([]*os.File, error) {
-	const count, descriptorSize = 2, 4
-	ancillary := make([]byte, unix.CmsgSpace(count*descriptorSize))
+	const descriptorSize = 4
+	ancillary := make([]byte, unix.CmsgSpace((handedAlways+1)*descriptorSize))
 	_, size, _, _, err := control.ReadMsgUnix(make([]byte, 1), ancillary)
 	if err != nil {
 		return nil, err
@@ -147,18 +181,20 @@ func receiveFiles(control *net.UnixConn) ([]*os.File, error) {
 	descriptors, err := unix.ParseUnixRights(&messages[0])
 	var files []*os.File
 	for _, descriptor := range descriptors {
+		_ = unix.SetNonblock(descriptor, true) // so that a deadline can end a write
 		files = append(files, os.NewFile(uintptr(descriptor), "sandbox"))
 	}
-	if len(files) != count {
+	if len(files) < handedAlways {
 		return files, errors.Join(io.ErrUnexpectedEOF, err)
 	}
 	return files, nil
 }
 
-func boundedServer(handler http.Handler) *http.Server {
+func boundedServer(ctx context.Context, handler http.Handler) *http.Server {
 	var open atomic.Int32
 	return &http.Server{
 		Handler:        handler,
+		BaseContext:    func(net.Listener) context.Context { return ctx },
 		MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog:       log.New(io.Discard, "", 0),
 		ConnState: func(connection net.Conn, state http.ConnState) {
@@ -172,10 +208,15 @@ func boundedServer(handler http.Handler) *http.Server {
 }
 
 // tail keeps the last maxOutputBytes written to it.
-type tail []byte
+type tail struct {
+	mutex sync.Mutex
+	kept  []byte
+}
 
 func (t *tail) Write(data []byte) (int, error) {
-	*t = append(*t, data...)
-	*t = slices.Delete(*t, 0, max(len(*t)-maxOutputBytes, 0))
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.kept = append(t.kept, data...)
+	t.kept = slices.Delete(t.kept, 0, max(len(t.kept)-maxOutputBytes, 0))
 	return len(data), nil
 }

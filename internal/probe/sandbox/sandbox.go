@@ -4,8 +4,11 @@
 package sandbox
 
 import (
+	"context"
 	"errors"
+	"io"
 	"net/http"
+	"os"
 	"time"
 )
 
@@ -36,7 +39,28 @@ type Job struct {
 	Directory string
 	Handler   http.Handler
 	Deadline  time.Duration
+	// Terminal gives the program a pseudo-terminal in place of pipes.
+	Terminal bool
+	// Watcher, if set, gets all that the program writes to stdout.
+	Watcher io.Writer
+	// Drive, if set, runs while the program does, and must return once its context ends. Without it, stdin is closed.
+	Drive func(context.Context, Process)
 }
+
+// Process is a hold on a running program.
+type Process struct {
+	// Input is the program's stdin or terminal.
+	Input io.WriteCloser
+	// Scratch can hold anything, such as a named pipe, so open no file that is there already.
+	Scratch *os.Root
+	// Kill ends every process in the sandbox at once.
+	Kill func()
+}
+
+// RelayCommand is a command for the sandbox that joins its stdin and stdout to a connection, which the Handler takes over at that path.
+func RelayCommand(path string) []string { return []string{launcherPath, relayArgument, path} }
+
+const launcherPath, relayArgument = "/.ccassay-launcher", "relay"
 
 // Outcome is what a program left behind.
 type Outcome struct {
@@ -48,6 +72,8 @@ type Outcome struct {
 	Files Files
 	// Running is the time from the program's start to the end of its last process.
 	Running time.Duration
+	// CPU is the processor time of the program and of all that it started.
+	CPU time.Duration
 }
 
 // Sandbox is a bubblewrap that has been seen to work.
@@ -55,4 +81,6 @@ type Sandbox struct {
 	bubblewrap string
 	// self is this executable, which runs again as the sandbox's first process.
 	self string
+	// isOld is set for a bubblewrap before 0.8, whose missing options the launcher makes up for.
+	isOld bool
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net"
+	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -21,68 +19,6 @@ import (
 	"ccassay/internal/probe/sandbox"
 	"ccassay/internal/testkit/probetest"
 )
-
-// guest is where this test binary is mounted, to play the untrusted program.
-const guest = "/guest"
-
-func TestMain(m *testing.M) {
-	if os.Args[0] != guest {
-		os.Exit(m.Run())
-	}
-	switch argument := os.Args[2]; os.Args[1] {
-	case "look":
-		look(argument)
-	case "spawn", "spawn-and-hang":
-		child := exec.Command(guest, "hang", argument)
-		child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-		fmt.Println("started:", child.Start())
-		if os.Args[1] == "spawn" {
-			return
-		}
-		if response, err := http.Get("http://" + sandbox.Address); err == nil {
-			response.Body.Close()
-		}
-		fallthrough
-	case "hang":
-		time.Sleep(time.Hour)
-	case "odd-files":
-		fmt.Println(errors.Join(os.Symlink(argument, "link"), os.Symlink(filepath.Dir(argument), "folder"), syscall.Mkfifo("pipe", 0o600), os.WriteFile("plain", nil, 0o600)))
-	case "sparse":
-		fmt.Println(errors.Join(os.WriteFile("sparse", nil, 0o600), os.Truncate("sparse", 1<<40)))
-	case "flood":
-		_, _ = os.Stdout.Write(make([]byte, 8<<20))
-		fmt.Println(os.WriteFile("/tmp/big", make([]byte, 65<<20), 0o600))
-	}
-}
-
-func look(secret string) {
-	fmt.Println("environment:", os.Environ())
-	fmt.Println("user:", os.Getuid())
-	interfaces, _ := net.Interfaces()
-	for _, each := range interfaces {
-		if each.Flags&net.FlagUp != 0 { // a kernel puts idle tunnel devices in every namespace
-			fmt.Println("interface:", each.Name)
-		}
-	}
-	for _, path := range []string{secret, "/home", "/root", "/etc/passwd", "/run", "/sys", "/bin", "/usr/bin"} {
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			fmt.Println("visible:", path)
-		}
-	}
-	for _, path := range []string{"/new", "/usr/lib/new", "/dev/new", "/dev/shm/new", "/tmp/new", "/scratch/new"} {
-		if syscall.Access(filepath.Dir(path), 2) == nil {
-			fmt.Println("writable:", filepath.Dir(path))
-		}
-	}
-	descriptors, _ := filepath.Glob("/proc/self/fd/*")
-	for _, descriptor := range descriptors {
-		if target, _ := os.Readlink(descriptor); strings.HasPrefix(target, "socket:") || target == secret {
-			fmt.Println("inherited:", target)
-		}
-	}
-	processes, _ := filepath.Glob("/proc/[0-9]*")
-	fmt.Println("processes:", len(processes))
-}
 
 func guestJob(t *testing.T, act, argument string) (*sandbox.Sandbox, sandbox.Job) {
 	t.Helper()
@@ -116,7 +52,30 @@ func writeSecret(t *testing.T) string {
 	return secret
 }
 
+// withEachBubblewrap also runs a test with a bubblewrap that lacks the options of 0.7 and 0.8, as 0.6 does.
+func withEachBubblewrap(t *testing.T, test func(*testing.T)) {
+	probetest.Prober(t)
+	t.Run("installed", test)
+	t.Run("old", func(t *testing.T) {
+		installed, _ := sandbox.LookPath(os.Getenv("PATH"), "bwrap")
+		folder := t.TempDir()
+		script := `#!/bin/sh
+for word; do case $word in --size|--disable-userns) echo "bwrap: Unknown option $word" >&2; exit 1;; esac; done
+exec ` + installed + ` "$@"`
+		must(t, os.WriteFile(filepath.Join(folder, "bwrap"), []byte(script), 0o700))
+		t.Setenv("PATH", folder)
+		if _, err := sandbox.New(t.Context(), folder); err != nil && strings.Contains(err.Error(), "making a mount namespace") {
+			t.Skip("this system keeps capabilities from the sandbox, as none with such a bubblewrap does")
+		}
+		test(t)
+	})
+}
+
 func TestTheProgramSeesNothingOfTheCaller(t *testing.T) {
+	withEachBubblewrap(t, seesNothingOfTheCaller)
+}
+
+func seesNothingOfTheCaller(t *testing.T) {
 	secret := writeSecret(t)
 	t.Setenv("HOME", filepath.Dir(secret))
 	t.Setenv("CALLERS_TOKEN", "secret")
@@ -193,18 +152,35 @@ func TestOnlyPlainFilesComeBackAndKeepTheirTimes(t *testing.T) {
 
 func TestASparseFileIsNotRead(t *testing.T) {
 	box, job := guestJob(t, "sparse", "")
-	if _, err := box.Run(t.Context(), job); !errors.Is(err, sandbox.ErrTooManyFiles) {
+	if _, err := box.Run(t.Context(), job); !errors.Is(err, sandbox.ErrFiles) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestOutputAndSpaceAreBounded(t *testing.T) {
-	box, job := guestJob(t, "flood", "")
-	outcome, err := box.Run(t.Context(), job)
-	must(t, err)
-	if len(outcome.Output) > 16<<10 || !strings.HasSuffix(outcome.Output, "no space left on device") {
-		t.Errorf("%d bytes of output, ending %q", len(outcome.Output), strings.Trim(outcome.Output, "\x00"))
-	}
+	withEachBubblewrap(t, func(t *testing.T) {
+		for _, file := range []string{"/tmp/big", "/scratch/big"} {
+			box, job := guestJob(t, "flood", file)
+			outcome, err := box.Run(t.Context(), job)
+			must(t, err)
+			if len(outcome.Output) > 16<<10 || !strings.HasSuffix(outcome.Output, "no space left on device") {
+				t.Errorf("%d bytes of output, ending %q", len(outcome.Output), strings.Trim(outcome.Output, "\x00"))
+			}
+		}
+	})
+}
+
+func TestAProgramIsDrivenThroughPipesOrATerminal(t *testing.T) {
+	withEachBubblewrap(t, func(t *testing.T) {
+		for _, onTerminal := range []bool{false, true} {
+			box, job := guestJob(t, "echo", "")
+			job.Terminal, job.Drive = onTerminal, func(_ context.Context, p sandbox.Process) { _, _ = io.WriteString(p.Input, "typed\n") }
+			outcome, err := box.Run(t.Context(), job)
+			if err != nil || !strings.HasSuffix(outcome.Output, fmt.Sprint(onTerminal, " typed")) || outcome.CPU <= 0 {
+				t.Errorf("got %+v, %v", outcome, err)
+			}
+		}
+	})
 }
 
 func TestAFileWithoutTheExecuteBitRuns(t *testing.T) {

@@ -1,16 +1,21 @@
-// Package standin is a stand-in for the Messages API. It records what a
-// release sends and answers from a script.
+// Package standin is a stand-in for the Messages API and for MCP servers. It
+// records what a release sends and answers from a scenario.
 package standin
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"ccassay/finders/recording"
+	"ccassay/finders/scenario"
 	"ccassay/internal/messages"
 )
 
@@ -20,109 +25,235 @@ const (
 	maxRequests     = 64
 )
 
-// Server answers one run of a release. Requests that are part of the
-// conversation take the Replies in order; any other gets a short text.
+// Server answers one conversation, over any number of runs of a release, one at a time.
 type Server struct {
-	// Name sets this run's message ids apart from those of the conversation's other runs.
-	Name string
-	// Prompt is what the user typed.
-	Prompt  string
-	Replies []Reply
+	mutex sync.Mutex
+	// changed is closed and replaced whenever something happens that a driver may be waiting for.
+	changed chan struct{}
+	parser  messages.Parser
+	// serial is that of the last request, and follows that of the last whole reply in the main conversation.
+	serial, follows int
+	// cut is the serial of the last request there whose reply was cut. It wrote to the cache, though nothing may quote it.
+	cut       int
+	witnesses []recording.Witness
+	values    map[string]string
 
-	mutex     sync.Mutex
-	recording Recording
-	bytes     int
-	// received also counts the requests that were turned away.
-	received int
+	run runState
 }
 
-// Request is a request, and when a Server chose its reply.
-type Request struct {
-	messages.Request
-	Answered time.Time
+// runState is what a Server forgets between runs.
+type runState struct {
+	Received
+	steps []scenario.Step
+	// step indexes steps.
+	step    int
+	threads []*thread
+	servers map[string]*mcpServer
+	// count and bytes include the requests that were turned away.
+	count, bytes int
+	isOffScript  bool
 }
 
-// Recording is what a Server received.
-type Recording struct {
-	// Requests is the conversation; Side is the rest, such as a request for a title.
-	Requests, Side []Request
+// Received is what one run sent.
+type Received struct {
+	// Requests is the conversation and its subagents; Side is the rest, such as a request for a title.
+	Requests, Side []recording.Request
+	// Unused counts the scripted replies that were never asked for.
+	Unused int
 	// Refused says why a request was turned away, if one was.
 	Refused error
-	// Busy is the time spent on answering.
-	Busy time.Duration
 }
 
-// Recording returns what has been received so far.
-func (s *Server) Recording() Recording {
+// NewServer returns a server with no run begun.
+func NewServer() *Server { return &Server{changed: make(chan struct{}), values: map[string]string{}} }
+
+// Begin readies the server for a run, at its first step.
+func (s *Server) Begin(run scenario.Run, servers map[string]scenario.MCPServer) {
+	s.update(func() {
+		s.run = runState{steps: run.Steps, threads: threadsOf(run.Steps), servers: mcpServersOf(run, servers)}
+		if run.Start == scenario.New {
+			s.follows, s.cut = 0, 0
+		}
+		s.enter(0)
+	})
+}
+
+// Enter moves on to the step with that index.
+func (s *Server) Enter(step int) {
+	s.update(func() {
+		if step != s.run.step {
+			s.enter(step)
+		}
+	})
+}
+
+func (s *Server) enter(index int) {
+	s.run.step = index
+	step := s.run.steps[index]
+	for _, text := range step.Witness {
+		s.witnesses = append(s.witnesses, recording.Witness{From: s.serial + 1, Text: text})
+	}
+	if step.WitnessNew != "" {
+		s.witnesses = append(s.witnesses, recording.Witness{From: s.serial + 1, New: step.WitnessNew})
+	}
+}
+
+// End returns what the run sent.
+func (s *Server) End() Received {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.recording
+	received := s.run.Received
+	for _, t := range s.run.threads {
+		received.Unused += t.unused()
+	}
+	return received
+}
+
+// Witnesses returns those of the steps that were entered and of the calls that were made.
+func (s *Server) Witnesses() []recording.Witness {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Clone(s.witnesses)
+}
+
+// Expand fills in a text's placeholders from what the release has sent so far.
+func (s *Server) Expand(text string) string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return scenario.Expand(text, s.values)
+}
+
+func (s *Server) update(change func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	change()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// await reports whether a condition, which is tested under the lock, came true before the context ended.
+func (s *Server) await(ctx context.Context, holds func() bool) bool {
+	for {
+		s.mutex.Lock()
+		done, changed := holds(), s.changed
+		s.mutex.Unlock()
+		if done {
+			return true
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return false
+		}
+	}
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.Method != http.MethodPost || r.URL.Path != "/v1/messages" {
-		refuse(w, http.StatusNotFound, "not_found_error", "the stand-in serves only POST /v1/messages")
+	if name, ok := strings.CutPrefix(r.URL.Path, MCPPath); ok {
+		s.serveMCP(w, r, name)
+		return
+	}
+	endpoint, served := endpointOf(r)
+	if !served {
+		refuse(w, http.StatusNotFound, "the stand-in serves only the Messages API")
 		return
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxRequestBytes+1))
 	if err != nil {
 		return // the release gave the request up
 	}
-	request, reply, id, err := s.record(body)
-	if err != nil {
-		refuse(w, http.StatusBadRequest, "invalid_request_error", err.Error())
+	if endpoint.countsTokens {
+		const bytesPerToken = 4
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"input_tokens":%d}`, len(body)/bytesPerToken)
 		return
 	}
-	time.Sleep(reply.Delay)
-	reply.send(w, request, id)
+	var answer response
+	s.update(func() {
+		answer, err = s.record(recording.Request{Path: r.URL.RequestURI(), Model: endpoint.model, Header: headerOf(r), Body: body})
+	})
+	if err != nil {
+		refuse(w, http.StatusBadRequest, err.Error())
+		return
+	}
+	if Pause(r.Context(), answer.Delay) {
+		answer.send(r.Context(), w, endpoint, func() { s.update(answer.sent) })
+	}
 }
 
-func (s *Server) record(body []byte) (request Request, reply Reply, id string, err error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	defer func(started time.Time) { s.recording.Busy += time.Since(started) + reply.Delay }(time.Now())
+// Pause reports whether the time passed before the context ended.
+func Pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-time.After(length):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
 
-	s.received++
-	s.bytes += len(body)
+// endpoint is what the path of a request says.
+type endpoint struct {
+	// model is empty where the body names it.
+	model string
+	// streams is set where the path asks for a stream, and framed where that is in Amazon's frames.
+	streams, framed, countsTokens bool
+}
+
+func endpointOf(r *http.Request) (found endpoint, served bool) {
+	path := r.URL.EscapedPath()
+	model, action := "", ""
+	if rest, isBedrock := strings.CutPrefix(path, "/model/"); isBedrock {
+		model, action, _ = strings.Cut(rest, "/")
+	} else if _, rest, isVertex := strings.Cut(path, "/publishers/anthropic/models/"); isVertex {
+		model, action, _ = strings.Cut(rest, ":")
+	}
+	found.model, _ = url.PathUnescape(model)
+	found.framed = action == "invoke-with-response-stream"
+	found.streams = found.framed || action == "streamRawPredict"
+	found.countsTokens = path == "/v1/messages/count_tokens" || model == "count-tokens"
+	served = found.streams || found.countsTokens || path == "/v1/messages" || action == "invoke" || action == "rawPredict"
+	return found, served && r.Method == http.MethodPost
+}
+
+func headerOf(r *http.Request) map[string]string {
+	header := map[string]string{}
+	for name, values := range r.Header {
+		header[strings.ToLower(name)] = strings.Join(values, ",")
+	}
+	return header
+}
+
+func (s *Server) record(sent recording.Request) (response, error) {
+	request, err := s.admit(sent.Body)
+	if err != nil {
+		s.run.Refused = err
+		return response{}, err
+	}
+	s.serial++
+	sent.Serial, sent.Step, sent.Model, sent.Quotes = s.serial, s.run.step+1, cmp.Or(sent.Model, request.Model), quotedReplies(request)
+	if len(sent.Quotes) > 0 {
+		sent.Parent = slices.Max(sent.Quotes)
+	}
+	answer := response{Reply: closingReply(), serial: sent.Serial, model: sent.Model, streams: request.Fields["stream"] == "true", sent: func() {}}
+	// Titles offer no tools, and warm-ups have neither a prompt nor a reply.
+	t := s.run.threadOf(request)
+	if len(request.Tools) == 0 || t == nil && sent.Parent == 0 {
+		s.run.Side = append(s.run.Side, sent)
+		return answer, nil
+	}
+	s.script(t, request, &sent, &answer)
+	s.run.Requests = append(s.run.Requests, sent)
+	return answer, nil
+}
+
+func (s *Server) admit(body []byte) (messages.Request, error) {
+	s.run.count++
+	s.run.bytes += len(body)
 	switch {
 	case len(body) > maxRequestBytes:
-		err = fmt.Errorf("a request is over %d MiB", maxRequestBytes>>20)
-	case s.bytes > maxTotalBytes || s.received > maxRequests:
-		err = fmt.Errorf("one run sent over %d requests or %d MiB", maxRequests, maxTotalBytes>>20)
-	default:
-		request.Request, err = messages.Parse(body)
+		return messages.Request{}, fmt.Errorf("a request is over %d MiB", maxRequestBytes>>20)
+	case s.run.bytes > maxTotalBytes || s.run.count > maxRequests:
+		return messages.Request{}, fmt.Errorf("one run sent over %d requests or %d MiB", maxRequests, maxTotalBytes>>20)
 	}
-	if err != nil {
-		s.recording.Refused = err
-		return request, reply, "", err
-	}
-	request.Answered = time.Now()
-	reply = Say("Done.")
-	if !s.inConversation(request) {
-		s.recording.Side = append(s.recording.Side, request)
-	} else {
-		if next := len(s.recording.Requests); next < len(s.Replies) {
-			reply = s.Replies[next]
-		}
-		s.recording.Requests = append(s.recording.Requests, request)
-	}
-	return request, reply, fmt.Sprintf("%s_%d", s.Name, s.received), nil
-}
-
-// inConversation tells the conversation from titles, which offer no tools, and
-// from warm-ups, which lack the prompt. A slash command is not sent as typed.
-func (s *Server) inConversation(request Request) bool {
-	if strings.HasPrefix(s.Prompt, "/") {
-		return len(request.Tools) > 0
-	}
-	// The start is enough, and lets through a release that alters the rest.
-	const enough = 24
-	opening := strings.TrimSpace(s.Prompt[:min(len(s.Prompt), enough)])
-	return len(request.Tools) > 0 && slices.ContainsFunc(request.Messages, func(b messages.Block) bool { return strings.Contains(b.Text, opening) })
-}
-
-func refuse(w http.ResponseWriter, status int, kind, message string) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = fmt.Fprintf(w, `{"type":"error","error":{"type":%q,"message":%s}}`, kind, jsonString(message))
+	return s.parser.Parse(body)
 }

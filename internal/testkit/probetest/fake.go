@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccassay/finders"
+	"ccassay/finders/release"
 	"ccassay/internal/probe"
 )
 
@@ -26,8 +26,8 @@ func Fake(t *testing.T, faults ...string) probe.Target {
 	}
 	path := filepath.Join(t.TempDir(), "cli.js")
 	must(t, os.WriteFile(path, []byte(strings.Replace(fakeSource, "FAULTS", strings.Join(faults, " "), 1)), 0o600))
-	return probe.Target{
-		Identity: finders.Identity{Version: "9.9.9", Platform: finders.AnyPlatform, Layout: finders.Script, Label: "9.9.9", Argument: "cli.js"},
-		Path:     path,
-	}
+	r, err := release.Open(path)
+	must(t, err)
+	defer func() { must(t, r.Close()) }()
+	return probe.TargetOf(r)
 }

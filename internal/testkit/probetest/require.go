@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"ccassay/internal/continuity"
 	"ccassay/internal/probe"
 	"ccassay/internal/probe/sandbox"
 )
@@ -15,6 +16,7 @@ func Prober(t testing.TB) *probe.Prober {
 	if err != nil {
 		lacking(t, err.Error())
 	}
+	prober.Again = continuity.NeedsRepeat
 	return prober
 }
 

@@ -5,10 +5,15 @@ package probetest
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
+	"ccassay/finders/scenario"
+	"ccassay/internal/messages"
 	"ccassay/internal/probe"
 	"ccassay/internal/probe/sandbox"
+	"ccassay/internal/quote"
 )
 
 // Session is a probe.Session whose files are mirrored in a temporary folder.
@@ -29,18 +34,63 @@ func NewSession(t *testing.T, target probe.Target) *Session {
 	return s
 }
 
-// Run plays a turn, and fails the test if the release hung or sent nothing. The exit code is the test's to judge.
-func (s *Session) Run(turn probe.Turn) probe.Exchange {
+// Turn is one run in print mode.
+type Turn struct {
+	Prompt  string
+	Resume  bool
+	Flags   []string
+	Replies []scenario.Reply
+}
+
+// Try plays a turn, however it ends.
+func (s *Session) Try(turn Turn) probe.Exchange {
 	s.t.Helper()
 	s.Files = s.Snapshot()
-	exchange, err := s.Play(s.t.Context(), turn)
-	must(s.t, err)
-	must(s.t, exchange.Refused)
-	if exchange.TimedOut || len(exchange.Requests)+len(exchange.Side) == 0 {
-		s.t.Fatalf("%q: timed out: %v, exit code %d, %d requests\n%s", turn.Prompt, exchange.TimedOut, exchange.ExitCode, len(exchange.Requests), exchange.Output)
+	run := scenario.Run{Start: scenario.New, Driver: scenario.Print, Flags: turn.Flags}
+	run.Steps = []scenario.Step{{Prompt: turn.Prompt, Thread: scenario.Thread{Replies: turn.Replies}}}
+	if turn.Resume {
+		run.Start = scenario.Resume
 	}
+	exchange, err := s.Play(s.t.Context(), run)
+	must(s.t, err)
 	s.Restore(s.Files)
 	return exchange
+}
+
+// Run plays a turn, and returns its first request. It fails the test if the release sent none; the exit code is not judged.
+func (s *Session) Run(turn Turn) messages.Request {
+	s.t.Helper()
+	exchange := s.Try(turn)
+	sent := slices.Concat(exchange.Requests, exchange.Side)
+	if len(sent) == 0 {
+		s.t.Fatalf("%q: the run %s\n%s", turn.Prompt, exchange.Failure, exchange.Output)
+	}
+	request, err := messages.Parse(sent[0].Body)
+	must(s.t, err)
+	return request
+}
+
+// Use is a reply that calls tools.
+func Use(calls ...scenario.Block) scenario.Reply { return scenario.Reply{Blocks: calls} }
+
+// Read reads a whole file.
+func Read(path string) scenario.Block { return call("Read", `{"file_path":%q}`, path) }
+
+// Write writes a whole file.
+func Write(path, content string) scenario.Block {
+	return call("Write", `{"file_path":%q,"content":%q}`, path, content)
+}
+
+// Edit replaces one piece of a file.
+func Edit(path, before, after string) scenario.Block {
+	return call("Edit", `{"file_path":%q,"old_string":%q,"new_string":%q}`, path, before, after)
+}
+
+func call(tool, input string, values ...string) scenario.Block {
+	for _, value := range values {
+		input = strings.Replace(input, "%q", string(quote.AppendJSONString(nil, value)), 1)
+	}
+	return scenario.Block{Call: tool, Input: scenario.JSON(input)}
 }
 
 // Transcript returns the path of the conversation's transcript.
