@@ -1,56 +1,115 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
+	"math"
+
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
-	"ccassay/finders/check"
 	"ccassay/finders/check/builtin"
-	"ccassay/finders/list"
 	"ccassay/internal/assay"
 	"ccassay/internal/history/diff"
 	"ccassay/internal/layout"
 	doc "ccassay/reports/document"
 )
 
+type diffFlags struct {
+	kinds   []string
+	all     bool
+	markers markerFlags
+	probing probeFlags
+}
+
 func (a *app) diffCommand() *cobra.Command {
-	var kindNames []string
-	var probing probeFlags
-	var all bool
+	var flags diffFlags
 	command := &cobra.Command{
-		Use:   "diff OLD NEW",
-		Short: "Show what was added, removed and changed between two releases",
-		Long: `Show the checks whose verdicts or facts changed, and the items that were added,
-removed or changed in each of the lists. Edited prompts are shown as word diffs.
+		Use:   "diff OLD NEW | diff OLD..NEW",
+		Short: "Say what changed between two releases, as a release note",
+		Long: `Write a release note of at most 300 lines: checks, models, tools, settings, text for
+the model and code, with what matters most to an upgrade first. It ends with what
+it left out. --all, --kind and JSON give everything. A range gives a note for each step.
 
 A change of packaging is not a change of the program: an item that only one
 release lists is unconfirmed unless the other shows it absent.`,
-		Example: `  ccassay diff 2.1.107 2.1.108
-  ccassay diff previous latest --kind env,gates
-  ccassay diff previous latest --format markdown`,
-		Args:              cobra.ExactArgs(2),
+		Example: `  ccassay diff previous latest
+  ccassay diff previous latest --probe
+  ccassay diff 2.1.275 2.1.276 --kind code
+  ccassay diff 2.1.353..2.1.358 -m cache --format markdown`,
+		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: a.completeReleases,
 		RunE: func(command *cobra.Command, arguments []string) error {
-			kinds, err := list.Select(kindNames...)
-			if err != nil {
-				return usageError{err}
-			}
-			var checks check.Set
-			if len(kindNames) == 0 {
-				checks = builtin.Checks()
-			}
-			return a.withPair(command, arguments, &probing, func(before, after assay.Subject, sent *assay.RequestDiff) error {
-				result := diff.Result{Releases: []finders.Identity{before.Identity, after.Identity}, Kinds: map[string]*diff.KindDiff{}}
-				if !before.IsKept() && !after.IsKept() {
-					result = diff.Between(before.Build, after.Build, kinds, checks)
-				}
-				return doc.Write(a.output(), assay.Diff{Result: result, Requests: sent}, layout.DiffWithRequests(layout.Diff, all))
-			})
+			return a.diff(command, arguments, &flags)
 		},
 	}
-	command.Flags().StringSliceVar(&kindNames, "kind", nil, "compare only these `kinds`, and run no checks")
-	command.Flags().BoolVar(&all, "all", false, "show every change")
-	probing.register(command, "also run both releases in a sandbox, and compare their first requests")
-	completeFlag(command, "kind", list.KindNames())
+	command.Flags().StringSliceVar(&flags.kinds, "kind", nil, "compare only these `kinds`, in full, and run no checks")
+	command.Flags().BoolVar(&flags.all, "all", false, "show every change")
+	flags.markers.registerPatterns(command, "keep the changes that hold")
+	flags.probing.register(command, "also run both releases in a sandbox, and compare their first requests")
+	completeFlag(command, "kind", diff.KindNames())
 	return proseFormats(command)
+}
+
+func (a *app) diff(command *cobra.Command, arguments []string, flags *diffFlags) error {
+	kinds, err := diff.SelectKinds(flags.kinds...)
+	if err != nil {
+		return usageError{err}
+	}
+	patterns, err := a.patterns(&flags.markers)
+	if err != nil {
+		return err
+	}
+	shown := layout.DiffLayout{All: flags.all || len(flags.kinds) > 0, Filter: flags.markers.arguments()}
+	options := diff.Options{Kinds: kinds, Patterns: patterns, Diffs: layout.NoteDiffs}
+	if len(flags.kinds) == 0 {
+		options.Checks = builtin.Checks()
+	}
+	if shown.All || a.format == doc.JSON {
+		options.Diffs = math.MaxInt
+	}
+	step := func(pair []string, use func(assay.Diff) error) error {
+		return a.withPair(command, pair, &flags.probing, func(before, after assay.Subject, sent *assay.RequestDiff) error {
+			result := diff.Result{Releases: []finders.Identity{before.Identity, after.Identity}, Kinds: map[string]*diff.KindDiff{}}
+			if !before.IsKept() && !after.IsKept() {
+				result = diff.Between(before.Build, after.Build, options)
+			}
+			return use(assay.Diff{Result: result, Requests: sent})
+		})
+	}
+	if len(arguments) == 2 {
+		return step(arguments, func(result assay.Diff) error { return doc.Write(a.output(), result, shown.Document) })
+	}
+	references, err := a.library().Resolve(command.Context(), arguments[0])
+	if err != nil {
+		return err
+	}
+	if len(references) < 2 {
+		return usageError{errors.New("diff needs two releases, or a range of at least two")}
+	}
+	var steps diffSteps
+	for i := range references[1:] {
+		if err := step([]string{references[i].String(), references[i+1].String()}, func(result assay.Diff) error { return steps.add(result, a.output(), shown) }); err != nil {
+			return err
+		}
+	}
+	return doc.Write(a.output(), steps, func(steps diffSteps) doc.Document { return steps.notes })
+}
+
+// diffSteps is the result for a range. Each step is written out while its releases are open, since it points into them.
+type diffSteps struct {
+	Releases []finders.Identity `json:"releases"`
+	Steps    []json.RawMessage  `json:"steps"`
+	notes    doc.Document
+}
+
+func (s *diffSteps) add(result assay.Diff, out doc.Output, shown layout.DiffLayout) error {
+	s.Releases = append(s.Releases[:max(len(s.Releases)-1, 0)], result.Releases...)
+	if out.Format != doc.JSON {
+		s.notes = append(s.notes, out.Detach(shown.Document(result)))
+		return nil
+	}
+	encoded, err := json.Marshal(result)
+	s.Steps = append(s.Steps, encoded)
+	return err
 }

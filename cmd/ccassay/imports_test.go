@@ -38,6 +38,7 @@ var layers = [][]string{
 	{"finders/check/builtin", "internal/probe"},
 
 	// Several releases, and output.
+	{"internal/history/code"},
 	{"internal/history/bisect", "internal/history/diff", "internal/history/index", "internal/history/rules", "internal/history/texts"},
 	{"internal/history/timeline"},
 	{"internal/assay"},

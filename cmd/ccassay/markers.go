@@ -48,6 +48,20 @@ func (m *markerFlags) registerPatterns(command *cobra.Command, verb string) {
 	flags.Func("markers", verb+" each line of this `file`; - is stdin", collect(false, true))
 }
 
+// arguments spells the markers again as flags.
+func (m *markerFlags) arguments() (arguments []string) {
+	for _, given := range m.given {
+		flag := "-m"
+		if given.isFile {
+			flag = "--markers"
+		} else if given.IsRegex {
+			flag = "-e"
+		}
+		arguments = append(arguments, flag, given.Text)
+	}
+	return arguments
+}
+
 func scopeNames() (names []string) {
 	for _, scope := range marker.Scopes {
 		names = append(names, string(scope))

@@ -16,6 +16,8 @@ type Item struct {
 	Facts finders.Facts `json:"facts,omitempty"`
 	// Text is the whole of a prompt.
 	Text string `json:"text,omitempty"`
+	// Definition is the object of a tool or a command, or the schema of a setting. It is nil for other kinds.
+	Definition query.Value `json:"-"`
 }
 
 // Listing is one kind's list for one release.

@@ -24,7 +24,7 @@ func listPrompts(b *query.Build) Listing {
 	documents, unreadable := Documents(b)
 	var prompts []Item
 	for _, passage := range passages {
-		prompts = append(prompts, Passage(passage))
+		prompts = append(prompts, Passage(b, passage))
 	}
 	seen := map[string]bool{}
 	prompts = slices.DeleteFunc(append(prompts, documents...), func(prompt Item) bool {
@@ -40,10 +40,12 @@ func listPrompts(b *query.Build) Listing {
 }
 
 // isProse tells English from code, data and keyword lists by its small words and its punctuation.
-func isProse(text string) bool {
-	if len(text) < shortestPrompt {
-		return false
-	}
+func isProse(text string) bool { return len(text) >= shortestPrompt && readsAsEnglish(text, 20) }
+
+// IsSentence is the same test for a text of any length.
+func IsSentence(text string) bool { return readsAsEnglish(text, 6) }
+
+func readsAsEnglish(text string, fewestWords int) bool {
 	const sample = 4000
 	text = text[:min(len(text), sample)]
 	words, small, code := 0, 0, 0
@@ -57,16 +59,23 @@ func isProse(text string) bool {
 			code++
 		}
 	}
-	return words >= 20 && small*12 >= words && code*2 < small && words*20 >= len(text)
+	return words >= fewestWords && strings.Count(text, "(?:") < 2 && small*12 >= words && code*2 < small && words*20 >= len(text)
 }
 
+// FactFor names the fact that holds a prompt's Audience.
+const FactFor = "for"
+
 // Passage makes an item of a text, which has a name only if it is prose.
-func Passage(s query.String) Item {
+func Passage(b *query.Build, s query.String) Item {
 	item := Item{Text: s.Text, Location: s.Location}
 	if isProse(s.Text) {
-		item.Name = quote.Title(s.Text)
+		item.asPrompt(audienceOfString(b, s))
 	}
 	return item
+}
+
+func (item *Item) asPrompt(audience Audience) {
+	item.Name, item.Facts = quote.Title(item.Text), finders.Facts{finders.TextFact(FactFor, string(audience))}
 }
 
 // Documents returns the text assets, but for browser libraries. Those that are Markdown or prose have a name.
@@ -78,9 +87,9 @@ func Documents(b *query.Build) ([]Item, finders.Unknown) {
 		if len(text) == 0 || extension == ".js" {
 			continue
 		}
-		document := Passage(query.String{Text: bytescan.String(text), Location: finders.Location{Module: b.Assets[i].Name}})
-		if extension == ".md" {
-			document.Name = quote.Title(document.Text)
+		document := Item{Text: bytescan.String(text), Location: finders.Location{Module: b.Assets[i].Name}}
+		if extension == ".md" || isProse(document.Text) {
+			document.asPrompt(audienceOfAsset(b.Assets[i].Name, document.Text))
 		}
 		documents = append(documents, document)
 	}

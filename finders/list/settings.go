@@ -54,7 +54,7 @@ func (k settingsKeys) add(value query.Value) {
 			if member.Key == "" {
 				k.add(member.Value)
 			} else {
-				k.found.add(member.Key, member.Location).note("description", describedAs(member.Value))
+				k.found.add(member.Key, member.Location).definedBy(member.Value).note("description", describedAs(member.Value))
 			}
 		}
 		if _, isScalar := choice.Scalar(); !isObject && !isScalar {

@@ -18,8 +18,9 @@ type tally struct {
 
 // tallied is a name's first place, and the values that its places give each fact.
 type tallied struct {
-	location finders.Location
-	facts    []string
+	location   finders.Location
+	definition query.Value
+	facts      []string
 	// values holds an empty string for a value that is only known at run time.
 	values map[string][]string
 }
@@ -46,7 +47,7 @@ func (t *tally) addNamed(code query.Code, objects []query.Value, describe func(e
 		if name := query.TextOf(object.Member("name")); name == "" {
 			made = append(made, object)
 		} else if !strings.Contains(name, " ") { // not a placeholder
-			describe(t.add(name, object.Location()), object)
+			describe(t.add(name, object.Location()).definedBy(object), object)
 		}
 	}
 	for _, object := range made {
@@ -62,7 +63,7 @@ func (t *tally) addNamed(code query.Code, objects []query.Value, describe func(e
 			}
 			named = true
 			if t.entries[name] == nil {
-				describe(t.add(name, object.Location()), object)
+				describe(t.add(name, object.Location()).definedBy(object), object)
 			}
 		}
 		if !named {
@@ -70,6 +71,13 @@ func (t *tally) addNamed(code query.Code, objects []query.Value, describe func(e
 		}
 	}
 	return ""
+}
+
+func (e *tallied) definedBy(definition query.Value) *tallied {
+	if e.definition == nil {
+		e.definition = definition
+	}
+	return e
 }
 
 // note records a fact's value at one place. An empty value is one that only run time knows.
@@ -88,7 +96,7 @@ func (t *tally) listing() Listing {
 	items := make([]Item, 0, len(t.entries))
 	for _, name := range slices.Sorted(maps.Keys(t.entries)) {
 		entry := t.entries[name]
-		item := Item{Name: name, Location: entry.location}
+		item := Item{Name: name, Location: entry.location, Definition: entry.definition}
 		for _, fact := range entry.facts {
 			item.Facts = append(item.Facts, mergedFact(fact, entry.values[fact]))
 		}

@@ -77,16 +77,21 @@ func (b *Build) assemble(patterns []Pattern, keep int) []Matches {
 // countFilledTemplates counts the templates around the longest pieces that match once their constant slots are filled.
 func (b *Build) countFilledTemplates(pattern Pattern, pieces []piece, matches *Matches, keep int) {
 	const mostTried = 16
+	if !b.HasSource() {
+		return // a compiler has filled those slots already
+	}
+	code, _ := b.Code()
 	slices.SortStableFunc(pieces, func(a, b piece) int { return (b.end - b.start) - (a.end - a.start) })
 	holds, tried := pattern.Matcher(), map[finders.Location]bool{}
 	for _, candidate := range pieces[:min(len(pieces), mostTried)] {
-		template := b.literalAt(candidate.in.Location)
-		if !template.Found() || tried[template.Location()] {
-			continue
-		}
-		tried[template.Location()] = true
-		if found, _ := holds(template.Template()); found {
-			matches.add(candidate.in, keep)
+		for _, template := range code.UsesOf(String{Location: candidate.in.Location}) {
+			if !template.Found() || tried[template.Location()] {
+				continue
+			}
+			tried[template.Location()] = true
+			if found, _ := holds(template.Template()); found {
+				matches.add(candidate.in, keep)
+			}
 		}
 	}
 }

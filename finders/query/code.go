@@ -14,6 +14,8 @@ type Code interface {
 	Literals(keep func(text string) bool) ([]Value, finders.Unknown)
 	// Mentions returns each use of exactly this string.
 	Mentions(text string) ([]Value, finders.Unknown)
+	// UsesOf returns each use of one of the build's strings.
+	UsesOf(s String) []Value
 	// ObjectsWith returns the objects that are written with a key.
 	ObjectsWith(key string) ([]Value, finders.Unknown)
 	// Callers returns the calls of each of the functions. It does not find calls of a method.
@@ -50,7 +52,7 @@ type Value interface {
 	Template() string
 	// Written returns a literal or a template as it stands in one place, with a Slot for every part that is filled in.
 	Written() string
-	// Scalar spells a constant number or boolean, null or undefined, as JavaScript's String does.
+	// Scalar spells a constant number, boolean or regular expression, null or undefined, as JavaScript's String does.
 	Scalar() (string, bool)
 	// Members returns what an object is written with, in order.
 	Members() ([]Member, bool)
@@ -86,6 +88,8 @@ type Function interface {
 	Location() finders.Location
 	// Name is the key of a method, and empty for a function whose name a minifier chose.
 	Name() string
+	// Value is the function as an expression.
+	Value() Value
 	// Outer returns the function in which this one is written.
 	Outer() (Function, bool)
 	// Results returns what it can return.

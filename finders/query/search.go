@@ -126,6 +126,9 @@ func (b *Build) Find(patterns []Pattern, keep int) []Matches {
 	return all
 }
 
+// ShowsAbsent reports whether Find would call a pattern absent if nothing matched it.
+func (b *Build) ShowsAbsent(p Pattern) bool { return b.cannotShowAbsent(p) == "" }
+
 func (b *Build) cannotShowAbsent(p Pattern) finders.Unknown {
 	switch {
 	case b.HasSource():

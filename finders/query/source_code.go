@@ -17,13 +17,12 @@ func (b *Build) resolver() *jsnav.Resolver {
 	return resolver
 }
 
-// literalAt returns the string or template that holds a place in source.
-func (b *Build) literalAt(at finders.Location) Value {
-	m, ok := b.resolver().Named(at.Module)
+func (c sourceCode) UsesOf(s String) []Value {
+	m, ok := c.resolver.Named(s.Module)
 	if !ok {
-		return Nothing()
+		return nil
 	}
-	return sourceValue{m.Node(at.Offset, at.Offset+1).Literal()}
+	return []Value{sourceValue{m.Node(s.Offset, s.Offset+1).Literal()}}
 }
 
 func valuesOf(nodes []jsnav.Node) []Value {

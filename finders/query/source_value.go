@@ -47,6 +47,9 @@ func (v sourceValue) Scalar() (string, bool) {
 	case "void 0":
 		return "undefined", true
 	}
+	if node.Found() && node.Bytes()[0] == '/' && node.Literal() == node {
+		return node.Code(), true
+	}
 	number, ok := node.Number()
 	if !ok {
 		return "", false
@@ -153,6 +156,7 @@ func (v sourceValue) Uses() []Value {
 type sourceFunction struct{ function jsnav.Function }
 
 func (f sourceFunction) Location() finders.Location { return sourceValue{f.function.Node}.Location() }
+func (f sourceFunction) Value() Value               { return sourceValue{f.function.Node} }
 func (f sourceFunction) Results() []Value           { return valuesOf(f.function.Results()) }
 
 func (f sourceFunction) Outer() (Function, bool) {
@@ -206,7 +210,7 @@ func (f sourceFunction) Keys() []string {
 
 func (f sourceFunction) Cases(property string) []Value {
 	m := f.function.Module
-	subject := m.Next(int(f.function.Shape.Params)+len("(")).Text + "." + property
+	parameter := m.At(m.Next(int(f.function.Shape.Params) + len("(")).Range)
 	var cases []Value
 	for _, literal := range f.function.Body().Strings() {
 		var tested jsindex.Range
@@ -218,7 +222,7 @@ func (f sourceFunction) Cases(property string) []Value {
 			tested.End = m.Previous(before.Start).End
 			tested.Start = m.ChainStart(tested.End)
 		}
-		if string(m.At(tested).Bytes()) == subject {
+		if holder, key, _ := m.At(tested).Property(); key == property && holder.IsName() && holder.SameVariable(parameter) {
 			cases = append(cases, sourceValue{literal})
 		}
 	}

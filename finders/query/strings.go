@@ -19,6 +19,8 @@ const Slot = jsindex.SlotMark
 type String struct {
 	Text string
 	finders.Location
+	// Follows is the literal that this one is added to, as in "a" + "b". Only MapStrings sets it.
+	Follows string
 }
 
 // DistinctStrings yields each string once, at its first place. It holds no list of them.
@@ -27,7 +29,7 @@ func (b *Build) DistinctStrings() (iter.Seq[String], finders.Unknown) {
 		tables, unknown := b.tables()
 		return func(yield func(String) bool) {
 			for entry := range tables.Distinct() {
-				if !yield(String{entry.Text, finders.Location{Module: entry.List, Offset: entry.Index}}) {
+				if !yield(String{Text: entry.Text, Location: finders.Location{Module: entry.List, Offset: entry.Index}}) {
 					return
 				}
 			}
@@ -51,7 +53,7 @@ func yieldDistinctLiterals(modules []*jsnav.Module, yield func(String) bool) {
 				continue
 			}
 			value := m.Value(literal)
-			if seen.isNew(value) && !yield(String{bytescan.String(value), finders.Location{Module: m.Name, Offset: int(literal.Start)}}) {
+			if seen.isNew(value) && !yield(String{Text: bytescan.String(value), Location: finders.Location{Module: m.Name, Offset: int(literal.Start)}}) {
 				return
 			}
 		}
@@ -70,7 +72,13 @@ func MapStrings[T any](b *Build, pick func(String) (T, bool)) ([]T, finders.Unkn
 					continue
 				}
 				value = m.AppendValue(value[:0], literal)
-				if result, ok := pick(String{bytescan.String(value), finders.Location{Module: m.Name, Offset: int(literal.Start)}}); ok {
+				s := String{Text: bytescan.String(value), Location: finders.Location{Module: m.Name, Offset: int(literal.Start)}}
+				if literal.Start > 1 && m.Source[literal.Start-1] == '+' {
+					if previous, ok := m.LiteralAt(int(literal.Start) - len(`"+`)); ok {
+						s.Follows = bytescan.String(m.Value(previous))
+					}
+				}
+				if result, ok := pick(s); ok {
 					kept = append(kept, result)
 				}
 			}
@@ -101,7 +109,7 @@ func mapList[T any](list finders.StringList, pick func(String) (T, bool)) []T {
 			if len(value) == 0 || NamesBundledFile(bytescan.String(value)) {
 				continue
 			}
-			if result, ok := pick(String{bytescan.String(value), finders.Location{Module: list.Name, Offset: i}}); ok {
+			if result, ok := pick(String{Text: bytescan.String(value), Location: finders.Location{Module: list.Name, Offset: i}}); ok {
 				kept[n] = append(kept[n], result)
 			}
 		}
@@ -115,7 +123,7 @@ func (b *Build) Strings(keep func(text string) bool) ([]String, finders.Unknown)
 		if !keep(s.Text) {
 			return String{}, false
 		}
-		return String{strings.Clone(s.Text), s.Location}, true
+		return String{Text: strings.Clone(s.Text), Location: s.Location}, true
 	})
 }
 

@@ -236,5 +236,5 @@ func (p Place) piece() *jsdiff.Piece {
 	if !p.code.Found() {
 		return jsdiff.Text(p.Text)
 	}
-	return jsdiff.Code(p.code, p.Kind == PlaceFunction)
+	return jsdiff.Code(p.code, p.Kind == PlaceFunction, nil)
 }

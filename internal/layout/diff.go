@@ -8,46 +8,70 @@ import (
 	"ccassay/finders"
 	"ccassay/finders/check"
 	"ccassay/finders/list"
+	"ccassay/internal/assay"
 	"ccassay/internal/history/diff"
 	"ccassay/internal/quote"
 	"ccassay/reports"
 	doc "ccassay/reports/document"
 )
 
-// Diff lays out a summary and then each kind. It only counts the strings, unless they are the one kind.
-func Diff(result diff.Result) doc.Document {
+// DiffLayout says how much of a diff to show.
+type DiffLayout struct {
+	// All shows every item. Otherwise the layout is a release note, which ranks what changed and keeps to a length.
+	All bool
+	// Filter is the arguments that narrowed the diff, for the commands that it suggests.
+	Filter []string
+}
+
+// Document lays out a diff.
+func (l DiffLayout) Document(whole assay.Diff) doc.Document {
+	result := whole.Result
 	document := doc.Document{doc.Heading{Level: 1, Text: result.Releases[0].Label + " to " + result.Releases[1].Label}}
+	if whole.Requests != nil {
+		document = append(document, Requests(*whole.Requests, l.All)...)
+		if len(result.Kinds) == 0 {
+			return document // a folder of recordings has nothing else to compare
+		}
+		document = append(document, doc.Heading{Level: 1, Text: "What the releases hold"})
+	}
 	for _, note := range result.Notes {
 		document = append(document, doc.Paragraph{{Text: note, Style: doc.Dim}})
 	}
-	kinds := slices.DeleteFunc(list.KindNames(), func(kind string) bool { return result.Kinds[kind] == nil })
-	document = slices.Concat(document, checkChanges(result), diffCounts(result, kinds))
+	kinds := slices.DeleteFunc(diff.KindNames(), func(kind string) bool { return result.Kinds[kind] == nil })
+	if !l.All {
+		return l.note(document, result, kinds)
+	}
+	document = slices.Concat(document, checkChanges(result), diffCounts(result, kinds), releaseNotes(result, false).whole(), releaseNotes(result, true).whole())
 	for _, kind := range kinds {
-		if kind != list.Strings || len(kinds) == 1 {
-			document = append(document, kindChanges(result, kind)...)
-		} else if d := result.Kinds[kind]; len(d.Added)+len(d.Removed)+len(d.MaybeAdded)+len(d.MaybeRemoved) > 0 {
-			command := quote.Command("diff", "--kind", kind, result.Releases[0].Argument, result.Releases[1].Argument)
-			document = append(document, doc.Paragraph{doc.Say("To see the strings: "), doc.Quote(command)})
-		}
+		document = append(document, wholeKind(result, kind)...)
 	}
 	return document
 }
 
-func checkChanges(result diff.Result) doc.Document {
-	var lines doc.Changes
-	var undecided []string
+func (l DiffLayout) command(result diff.Result, flags ...string) doc.Span {
+	return doc.Quote(quote.Command(slices.Concat([]string{"diff", result.Releases[0].Argument, result.Releases[1].Argument}, l.Filter, flags)...))
+}
+
+func checkLines(result diff.Result) (lines doc.Delta, undecided []string) {
 	for _, changed := range result.Checks {
 		name := doc.Span{Text: changed.Check, Style: doc.Strong}
 		if changed.Before != changed.After {
-			lines = append(lines, doc.Paragraph{name, doc.Say(": "), reports.Verdict(changed.Before), doc.Say(" before, now "), reports.Verdict(changed.After)})
+			lines = append(lines, doc.Line{Mark: doc.Edited, Text: doc.Paragraph{name, doc.Say(": "), reports.Verdict(changed.Before), doc.Say(" before, now "), reports.Verdict(changed.After)}})
 		} else if changed.Trend == check.TrendUnknown {
 			undecided = append(undecided, changed.Check)
 		}
 		for _, fact := range changed.Facts {
-			lines = append(lines, append(doc.Paragraph{name, doc.Say(", ")}, factChange(fact)...))
+			fact.Name = strings.ReplaceAll(fact.Name, "_", " ")
+			for _, change := range changeLines(fact) {
+				lines = append(lines, doc.Line{Mark: doc.Edited, Text: append(doc.Paragraph{name, doc.Say(", ")}, change...)})
+			}
 		}
 	}
-	var document doc.Document
+	return lines, undecided
+}
+
+func checkChanges(result diff.Result) (document doc.Document) {
+	lines, undecided := checkLines(result)
 	if lines != nil {
 		document = append(document, lines)
 	}
@@ -60,22 +84,7 @@ func checkChanges(result diff.Result) doc.Document {
 	return document
 }
 
-func factChange(fact diff.FactChange) doc.Paragraph {
-	line := doc.Paragraph{doc.Say(strings.ReplaceAll(fact.Name, "_", " ") + ": ")}
-	const longestWhole = 100
-	if len(fact.Before)+len(fact.After) > longestWhole && strings.Contains(fact.Before, " ") {
-		for _, edit := range diff.WordEdits(fact.Before, fact.After) {
-			line = append(append(line, editSpans(edit)...), doc.Say(" … "))
-		}
-		if len(line) > 1 {
-			return line[:len(line)-1]
-		}
-	}
-	return append(line, doc.Quote(fact.Before), doc.Say(" before, now "), doc.Quote(fact.After))
-}
-
 func diffCounts(result diff.Result, kinds []string) doc.Document {
-	var reasons doc.Bullets
 	table := doc.Table{Header: []string{"kind", "added", "removed", "changed", "unconfirmed"}, Numeric: true}
 	for _, kind := range kinds {
 		d, row := result.Kinds[kind], []doc.Span{doc.Say(kind)}
@@ -89,80 +98,69 @@ func diffCounts(result diff.Result, kinds []string) doc.Document {
 			row = append(row, cell)
 		}
 		table.Rows = append(table.Rows, row)
-		if d.Unknown != "" {
-			reasons = append(reasons, doc.Paragraph{doc.Say(kind + ": "), reports.Verdict(finders.VerdictUnknown), doc.Say(": " + d.Unknown)})
-		}
 	}
-	if reasons == nil {
-		return doc.Document{table}
+	if reasons := unknownKinds(result, kinds); reasons != nil {
+		return doc.Document{table, reasons}
 	}
-	return doc.Document{table, reasons}
+	return doc.Document{table}
 }
 
-func kindChanges(result diff.Result, kind string) doc.Document {
-	d := result.Kinds[kind]
-	var document doc.Document
-	if lines := slices.Concat(signedLines("+ ", d.Added, d.AddedItems), signedLines("- ", d.Removed, d.RemovedItems)); lines != nil {
-		document = append(document, doc.Code{Language: "diff", Text: strings.Join(lines, "\n")})
-	}
-	var facts doc.Changes
-	for _, change := range d.Changed {
-		for _, fact := range change.Facts {
-			facts = append(facts, append(doc.Paragraph{doc.Quote(change.Name), doc.Say(", ")}, factChange(fact)...))
-		}
-		if len(change.Edits) > 0 {
-			var edits doc.Changes
-			for _, edit := range change.Edits {
-				edits = append(edits, editSpans(edit))
+// unknownKinds gives each reason once.
+func unknownKinds(result diff.Result, kinds []string) (lines doc.Bullets) {
+	var reasons []string
+	byReason := map[string][]string{}
+	for _, kind := range kinds {
+		if reason := result.Kinds[kind].Unknown; reason != "" {
+			if byReason[reason] == nil {
+				reasons = append(reasons, reason)
 			}
-			document = append(document, doc.Paragraph{{Text: "Edited", Style: doc.Strong}, doc.Say(": "), doc.Quote(change.Name), {Text: " (" + reports.Place(change.Location) + ")", Style: doc.Dim}}, edits)
+			byReason[reason] = append(byReason[reason], kind)
 		}
 	}
-	if facts != nil {
-		document = append(document, facts)
+	for _, reason := range reasons {
+		lines = append(lines, doc.Paragraph{doc.Say(strings.Join(byReason[reason], ", ") + ": "), reports.Verdict(finders.VerdictUnknown), doc.Say(": " + reason)})
 	}
-	document = slices.Concat(document, unconfirmed(d.MaybeAdded, result.Releases[1], result.Releases[0]), unconfirmed(d.MaybeRemoved, result.Releases[0], result.Releases[1]))
-	if len(document) == 0 {
+	return lines
+}
+
+// wholeKind lays out every item of a kind.
+func wholeKind(result diff.Result, kind string) doc.Document {
+	d := result.Kinds[kind]
+	var body doc.Document
+	switch kind {
+	case diff.Code:
+		body = wholeCode(d)
+	case list.Strings:
+		if lines := slices.Concat(signedLines("+ ", d.Added), signedLines("- ", d.Removed)); lines != nil {
+			body = doc.Document{doc.Code{Language: "diff", Text: strings.Join(lines, "\n")}}
+		}
+	default:
+		if lines := slices.Concat(itemEntries(kind, d, true)...); lines != nil {
+			body = doc.Document{lines}
+		}
+	}
+	body = slices.Concat(body, unconfirmed(d.MaybeAdded, result.Releases[1], result.Releases[0]), unconfirmed(d.MaybeRemoved, result.Releases[0], result.Releases[1]))
+	if len(body) == 0 {
 		return nil
 	}
-	return append(doc.Document{doc.Heading{Level: 2, Text: kind}}, document...)
+	const mostUnfolded = 100
+	return doc.Document{doc.Section{Heading: doc.Heading{Level: 2, Text: kind}, Body: body, Folded: d.Count() > mostUnfolded}}
 }
 
-func signedLines(sign string, names []string, items []list.Item) []string {
-	var lines []string
-	for i, name := range names {
-		if i < len(items) && items[i].Text != "" {
-			name += "  (" + reports.Place(items[i].Location) + ")"
-		} else if i < len(items) && reports.FactSummary(items[i].Facts) != "" {
-			name += "  (" + reports.FactSummary(items[i].Facts) + ")"
-		}
+func signedLines(sign string, names []string) (lines []string) {
+	for _, name := range names {
 		lines = append(lines, sign+doc.Visible(name))
 	}
 	return lines
 }
 
-func editSpans(edit diff.Edit) doc.Paragraph {
-	var spans doc.Paragraph
-	for _, span := range []doc.Span{doc.Say(edit.Before), {Text: edit.Deleted, Style: doc.Deleted}, {Text: edit.Inserted, Style: doc.Inserted}, doc.Say(edit.After)} {
-		if span.Text != "" {
-			spans = append(spans, doc.Say(" "), span)
-		}
-	}
-	return spans[1:]
-}
-
-// unconfirmed names only the first few, since a change of layout can leave hundreds.
 func unconfirmed(names []string, owner, other finders.Identity) doc.Document {
-	const most = 12
 	if len(names) == 0 {
 		return nil
 	}
-	line := doc.Paragraph{{Text: "Unconfirmed", Style: doc.Unsure}, doc.Say(": listed only in " + owner.Label + ", but " + other.Label + " does not show them absent: ")}
-	for _, name := range names[:min(len(names), most)] {
-		line = append(line, doc.Quote(quote.Title(name)), doc.Say(", "))
+	var lines doc.Bullets
+	for _, name := range names {
+		lines = append(lines, doc.Paragraph{doc.Quote(quote.Title(name))})
 	}
-	if len(names) > most {
-		return doc.Document{append(line, doc.Say("and "+strconv.Itoa(len(names)-most)+" more (all are in --format json)"))}
-	}
-	return doc.Document{line[:len(line)-1]}
+	return doc.Document{doc.Paragraph{{Text: "Unconfirmed", Style: doc.Unsure}, doc.Say(": listed only in " + owner.Label + ", but " + other.Label + " does not show them absent.")}, lines}
 }

@@ -13,21 +13,6 @@ import (
 	doc "ccassay/reports/document"
 )
 
-// DiffWithRequests puts what changed in the first request between the title and the rest of a diff.
-func DiffWithRequests(rest func(diff.Result) doc.Document, all bool) func(assay.Diff) doc.Document {
-	return func(result assay.Diff) doc.Document {
-		document := rest(result.Result)
-		if result.Requests == nil {
-			return document
-		}
-		sent := append(doc.Document{document[0]}, Requests(*result.Requests, all)...)
-		if len(result.Kinds) == 0 {
-			return sent // a folder of recordings has nothing else to compare
-		}
-		return slices.Concat(sent, doc.Document{doc.Heading{Level: 2, Text: "What the releases hold"}}, document[1:])
-	}
-}
-
 // By default the section takes at most 80 lines, each under 400 characters.
 const mostOutlineLines, mostEditLines, mostEditsOfAText, longestEdit = 24, 48, 6, 110
 

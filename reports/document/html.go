@@ -75,7 +75,12 @@ func (b Bullets) html(w *htmlWriter) {
 func (c Changes) html(w *htmlWriter) { Bullets(c).html(w) }
 
 func (c Code) html(w *htmlWriter) {
-	w.put("<pre>", html.EscapeString(strings.Join(VisibleLines(c.Text), "\n")), "</pre>\n")
+	lines := VisibleLines(c.Text)
+	for i, line := range lines {
+		tags := htmlTags[map[Style]Style{Inserted: Good, Deleted: Bad, Dim: Dim}[c.lineStyle(line)]]
+		lines[i] = tags[0] + html.EscapeString(line) + tags[1]
+	}
+	w.put("<pre>", strings.Join(lines, "\n"), "</pre>\n")
 }
 
 func (d Details) html(w *htmlWriter) {

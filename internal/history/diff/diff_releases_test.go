@@ -4,6 +4,7 @@ package diff
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"ccassay/finders/check/builtin"
@@ -14,7 +15,7 @@ import (
 
 func diffReleases(t testing.TB, before, after string) Result {
 	t.Helper()
-	return Between(query.New(&releasetest.Open(t, before).Program), query.New(&releasetest.Open(t, after).Program), list.Kinds(), builtin.Checks())
+	return Between(query.New(&releasetest.Open(t, before).Program), query.New(&releasetest.Open(t, after).Program), Options{Kinds: KindNames(), Checks: builtin.Checks(), Diffs: 1})
 }
 
 func TestDiffShowsTheOneHourCacheArriving(t *testing.T) {
@@ -66,11 +67,26 @@ func TestDiffOfTwoBuildsWithoutSource(t *testing.T) {
 	if gates := kinds["gates"]; len(gates.Added) != 1 || len(gates.Removed) != 0 {
 		t.Errorf("gates: %+v", gates)
 	}
-	if prompts := kinds["prompts"]; len(prompts.Changed) != 1 || len(prompts.Changed[0].Edits) == 0 {
-		t.Errorf("%d edited prompts, want 1", len(prompts.Changed))
+	if prompts := kinds["prompts"]; prompts.Count() != 0 {
+		t.Errorf("the release notes are no prompt: %+v", prompts)
 	}
 	if kinds["tools"].Unknown == "" {
 		t.Error("tools must be unknown")
+	}
+}
+
+func TestOneFunctionDiffersInAReleaseThatMendsOneThing(t *testing.T) {
+	code := diffReleases(t, "2.1.275@linux-x64", "2.1.276@linux-x64").Kinds[Code]
+	if code.Count() != 1 || !strings.Contains(code.Changed[0].Name, "ADVISOR") || strings.Count(code.Changed[0].Diff, "\n+") != 1 {
+		t.Errorf("%d functions differ: %+v", code.Count(), code.Changed)
+	}
+}
+
+func TestANewPatternInAToolsSchema(t *testing.T) {
+	if !slices.ContainsFunc(diffReleases(t, "2.1.263@linux-x64", "2.1.265@linux-x64").Kinds[list.Tools].Changed, func(tool ChangedItem) bool {
+		return tool.Name == "Artifact" && tool.Facts[0].Name == "input.field" && strings.Contains(tool.Facts[0].After, `\p{Cc}`)
+	}) {
+		t.Error("the pattern is not the first change of Artifact")
 	}
 }
 

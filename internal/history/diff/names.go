@@ -10,24 +10,24 @@ import (
 )
 
 // names compares the kinds whose items are told apart by name.
-func (c releasePair) names(kinds []list.Kind, diffs map[string]*KindDiff) {
+func (c *comparison) names(kinds []string, diffs map[string]*KindDiff) {
 	gone, fresh := map[string][]list.Item{}, map[string][]list.Item{}
 	for _, kind := range kinds {
 		old := map[string]list.Item{}
-		for item := range c.before.listings[kind.Name].Items {
+		for item := range c.before.listing(kind).Items {
 			old[item.Name] = item
 		}
-		for item := range c.after.listings[kind.Name].Items {
+		for item := range c.after.listing(kind).Items {
 			if previous, ok := old[item.Name]; !ok {
-				fresh[kind.Name] = append(fresh[kind.Name], item)
-			} else if facts := changedFacts(previous.Facts, item.Facts, false); len(facts) > 0 {
-				diffs[kind.Name].Changed = append(diffs[kind.Name].Changed, ChangedItem{Name: item.Name, Location: item.Location, Facts: facts})
+				fresh[kind] = append(fresh[kind], item)
+			} else if facts := c.changedItem(kind, previous, item); len(facts) > 0 {
+				diffs[kind].Changed = append(diffs[kind].Changed, ChangedItem{Name: item.Name, Location: item.Location, Facts: facts})
 			}
 			delete(old, item.Name)
 		}
-		for item := range c.before.listings[kind.Name].Items {
+		for item := range c.before.listing(kind).Items {
 			if _, left := old[item.Name]; left {
-				gone[kind.Name] = append(gone[kind.Name], item)
+				gone[kind] = append(gone[kind], item)
 			}
 		}
 	}
@@ -54,42 +54,48 @@ func (c releasePair) names(kinds []list.Kind, diffs map[string]*KindDiff) {
 }
 
 // confirm decides, for the items that only their owner lists, whether the other release shows them absent.
-func (c releasePair) confirm(kinds []list.Kind, items map[string][]list.Item, owner, other *side, record func(kind string, item list.Item, absent bool)) {
+func (c *comparison) confirm(kinds []string, items map[string][]list.Item, owner, other *side, record func(kind string, item list.Item, absent bool)) {
 	var doubted []string
 	for _, kind := range kinds {
 		if c.mayOverlook(kind, owner, other) {
-			for _, item := range items[kind.Name] {
+			for _, item := range items[kind] {
 				doubted = append(doubted, item.Name)
 			}
 		}
 	}
-	mentioned := spelledIn(other.Build, other.Basis(), doubted, owner == c.before || !c.sameBasis())
+	// Documentation can mention a name before the program has it, but what is still spelled anywhere is not removed.
+	counts := query.Match.StandsAlone
+	if owner == c.after && c.sameBasis() {
+		counts = func(m query.Match) bool { return m.StandsAlone() && !m.InSentence() }
+	}
+	mentioned := spelledIn(other.Build, other.Basis(), doubted, counts)
 	// A build without source holds the runtime's own JavaScript among its strings.
 	var inRuntime map[string]bool
 	if owner.Basis() == query.BasisStrings && other.Basis() == query.BasisSource {
-		inRuntime = spelledIn(other.Build, query.BasisRuntime, slices.DeleteFunc(doubted, func(name string) bool { return mentioned[name] }), true)
+		inRuntime = spelledIn(other.Build, query.BasisRuntime, slices.DeleteFunc(doubted, func(name string) bool { return mentioned[name] }), query.Match.StandsAlone)
 	}
 	for _, kind := range kinds {
 		doubt := c.mayOverlook(kind, owner, other)
-		for _, item := range items[kind.Name] {
+		for _, item := range items[kind] {
 			held := doubt && mentioned[item.Name]
 			// Across bases the two lists follow different rules, so a name that both builds spell is no news.
 			if held && !c.sameBasis() {
 				continue
 			}
-			librarys := c.librariesDiffer() && kind.Name == list.Env && !list.IsOwnVariable(item.Name)
-			record(kind.Name, item, other.showsAbsence() && !held && !librarys && !inRuntime[item.Name])
+			librarys := c.librariesDiffer() && kind == list.Env && !list.IsOwnVariable(item.Name)
+			piece, _ := TellingPiece(item.Name)
+			record(kind, item, other.ShowsAbsent(query.Literal(piece)) && !held && !librarys && !inRuntime[item.Name])
 		}
 	}
 }
 
-func (c releasePair) mayOverlook(kind list.Kind, owner, other *side) bool {
-	return MayOverlook(kind, owner.listings[kind.Name], other.listings[kind.Name], owner == c.before)
+func (c *comparison) mayOverlook(kind string, owner, other *side) bool {
+	return !c.sameBasis() || MayOverlook(kind, owner.listing(kind), other.listing(kind), owner == c.before)
 }
 
 // MayOverlook reports whether a release can hold an item of the owner's list without its own list showing it.
-func MayOverlook(kind list.Kind, owner, other list.Listing, otherIsLater bool) bool {
-	switch kind.Name {
+func MayOverlook(kind string, owner, other list.Listing, otherIsLater bool) bool {
+	switch kind {
 	case list.Env, list.Gates, list.Events: // a name can be passed along before it is used
 		return true
 	}
@@ -103,28 +109,8 @@ func TellingPiece(name string) (string, bool) {
 	return piece, len(piece) >= shortest
 }
 
-// strings compares every string but those with the version in them.
-func (c releasePair) strings(d *KindDiff) {
-	own := func(s *side) (texts []string) {
-		for _, item := range s.literals {
-			if version := s.Version; version == "" || !strings.Contains(item.Text, version) {
-				texts = append(texts, item.Text)
-			}
-		}
-		return texts
-	}
-	d.Added, d.Removed = own(c.after), own(c.before)
-	if !c.before.showsAbsence() || c.librariesDiffer() {
-		d.Added, d.MaybeAdded = nil, d.Added
-	}
-	if !c.after.showsAbsence() || c.librariesDiffer() {
-		d.Removed, d.MaybeRemoved = nil, d.Removed
-	}
-}
-
-// spelledIn reports which names a build spells as whole words on one basis.
-// It passes over sentences, such as documentation, unless inProse is set.
-func spelledIn(b *query.Build, basis query.Basis, names []string, inProse bool) map[string]bool {
+// spelledIn reports which names a build spells on one basis, in a way that counts. Of a name with slots it looks for the longest piece.
+func spelledIn(b *query.Build, basis query.Basis, names []string, counts func(query.Match) bool) map[string]bool {
 	spelled := map[string]bool{}
 	var sought []string
 	var patterns []query.Pattern
@@ -136,7 +122,7 @@ func spelledIn(b *query.Build, basis query.Basis, names []string, inProse bool) 
 		}
 	}
 	for i, matches := range b.Search(basis, patterns, query.KeepAll) {
-		spelled[sought[i]] = slices.ContainsFunc(matches.First, func(m query.Match) bool { return m.StandsAlone() && (inProse || !m.InSentence()) })
+		spelled[sought[i]] = matches.Unknown != "" || slices.ContainsFunc(matches.First, counts)
 	}
 	return spelled
 }

@@ -1,138 +1,199 @@
 package diff
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"ccassay/finders"
 	"ccassay/finders/list"
 	"ccassay/finders/query"
-	"ccassay/internal/js/jsindex"
 	"ccassay/internal/parallel"
+	"ccassay/internal/quote"
 )
 
-// prompt is one that the other release does not have word for word.
-type prompt struct {
+// passage is a text of several words that the other release does not have word for word.
+// One without a name is too short to be a prompt, but a sentence of a prompt may have gone there.
+type passage struct {
 	list.Item
-	// words is the text split at white space. It is set along with novel.
-	words []string
-	// novel marks the words that the other release has nowhere in the same surroundings.
-	novel   []bool
-	partner *prompt
+	owner    string
+	audience list.Audience
+	partner  *passage
+	edits    []Edit
+	// loose holds the sentences that have no counterpart in its partner, or all of them if it has none.
+	loose []*looseSentence
 }
 
-// prompts pairs the prompts that differ, and passes over text that only moved,
-// between literals, the pieces of a template, or source and assets.
-func (c releasePair) prompts(d *KindDiff) {
-	gone, fresh := c.before.unmatchedPrompts(), c.after.unmatchedPrompts()
-	pairPrompts(gone, fresh)
-	parallel.All(func() { c.markNovel(gone, c.after) }, func() { c.markNovel(fresh, c.before) })
-	for _, p := range fresh {
-		switch {
-		case p.partner != nil:
-			d.edited(p, c.pairedEdits(p.partner, p))
-		case p.isMostlyKnown():
-			d.edited(p, p.novelRuns(false))
-		case c.before.showsAbsence():
-			d.add(p.Item)
-		default:
-			d.MaybeAdded = append(d.MaybeAdded, p.Name)
-		}
-	}
-	for _, p := range gone {
-		switch {
-		case p.partner != nil || !slices.Contains(p.novel, true):
-		case !c.after.showsAbsence():
-			d.MaybeRemoved = append(d.MaybeRemoved, p.Name)
-		case p.isMostlyKnown():
-			d.edited(p, p.novelRuns(true))
-		default:
-			d.remove(p.Item)
-		}
-	}
-}
-
-func (d *KindDiff) edited(p *prompt, edits []Edit) {
-	if len(edits) > 0 {
-		d.Changed = append(d.Changed, ChangedItem{Name: p.Name, Location: p.Location, Edits: edits})
-	}
-}
-
-// portable puts a slot where the build folded its own version in.
-func (s *side) portable(text string) string {
-	if s.Version == "" || s.Basis() == query.BasisSource {
-		return text
-	}
-	return strings.ReplaceAll(text, s.Version, jsindex.SlotMark)
-}
-
-// unmatchedPrompts returns the prompts that the other release does not have word for word.
-func (s *side) unmatchedPrompts() (prompts []*prompt) {
-	for _, item := range slices.Concat(s.literals, s.assets) {
-		if item.Name != "" {
-			item.Text = s.portable(item.Text)
-			prompts = append(prompts, &prompt{Item: item})
-		}
-	}
-	return prompts
-}
-
-// pairPrompts gives each prompt the most similar one that is still free, if they share enough phrases.
-func pairPrompts(gone, fresh []*prompt) {
-	const leastSimilarity, mostHolders = 0.4, 16
-	type candidate struct {
-		old, fresh int
-		similarity float64
-	}
-	holders := map[uint64][]int{}
-	sizes := make([]int, len(gone))
-	for i, p := range gone {
-		sample := samplePhrases(p.Text)
-		sizes[i] = len(sample)
-		for _, hash := range sample {
-			if known := holders[hash]; len(known) < mostHolders {
-				holders[hash] = append(known, i)
-			}
-		}
-	}
-	var candidates []candidate
-	for j, p := range fresh {
-		shared, sample := map[int]int{}, samplePhrases(p.Text)
-		for _, hash := range sample {
-			for _, i := range holders[hash] {
-				shared[i]++
-			}
-		}
-		for i, count := range shared {
-			if similarity := 2 * float64(count) / float64(sizes[i]+len(sample)); similarity >= leastSimilarity {
-				candidates = append(candidates, candidate{i, j, similarity})
-			}
-		}
-	}
-	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.similarity, a.similarity), a.old-b.old, a.fresh-b.fresh)
+// prompts compares sentences. One that the other release has anywhere has only moved, between
+// literals, the pieces of a template, or source and assets, and is never reported as deleted or inserted.
+func (c *comparison) prompts(d *KindDiff) {
+	var gone, fresh []*passage
+	var inBefore, inAfter wording
+	parallel.All(func() {
+		gone = c.passages(c.before, c.after)
+		inAfter = c.wordingOf(c.after, gone)
+	}, func() {
+		fresh = c.passages(c.after, c.before)
+		inBefore = c.wordingOf(c.before, fresh)
 	})
-	for _, pair := range candidates {
-		if old, p := gone[pair.old], fresh[pair.fresh]; old.partner == nil && p.partner == nil {
-			old.partner, p.partner = p, old
+	for j, i := range pairAlike(textsOf(gone), textsOf(fresh)) {
+		if i >= 0 {
+			gone[i].partner, fresh[j].partner = fresh[j], gone[i]
+		}
+	}
+	parallel.Each(len(fresh), func(j int) {
+		if p := fresh[j]; p.partner == nil {
+			p.loosen("", sentences(p.Text), inBefore)
+		} else if p.Name != "" || p.partner.Name != "" {
+			c.comparePair(p.partner, p, inBefore, inAfter)
+		}
+	})
+	for _, p := range gone {
+		if p.partner == nil {
+			p.loosen("", sentences(p.Text), inAfter)
+		}
+	}
+	c.pairSentences(gone, fresh, inAfter)
+	for _, p := range gone {
+		switch edits := p.looseEdits(true); {
+		case len(edits) > 0 && !c.after.showsAbsence():
+			d.MaybeRemoved = append(d.MaybeRemoved, quote.Title(p.Text))
+		case p.isWhollyOwn():
+			d.remove(p.item())
+		case p.partner != nil:
+			p.partner.edits = append(p.partner.edits, edits...)
+		default:
+			d.edited(p, edits)
+		}
+	}
+	for _, p := range fresh {
+		switch edits := p.looseEdits(false); {
+		case len(edits) > 0 && !c.before.showsAbsence():
+			d.MaybeAdded = append(d.MaybeAdded, quote.Title(p.Text))
+			d.edited(p, nil)
+		case p.isWhollyOwn():
+			d.add(p.item())
+		default:
+			d.edited(p, edits)
 		}
 	}
 }
 
-// pairedEdits leaves out the differences that packaging can make.
-func (c releasePair) pairedEdits(old, p *prompt) []Edit {
-	if !c.repackaged() {
-		return WordEdits(old.Text, p.Text)
+func textsOf(passages []*passage) []string {
+	texts := make([]string, len(passages))
+	for i, p := range passages {
+		texts[i] = p.Text
 	}
-	var edits []Edit
-	for _, h := range findHunks(old.words, p.words) {
-		edit := h.edit(old.words, p.words)
-		lost := slices.Contains(old.novel[h.oldStart:h.oldEnd], true) && c.after.showsAbsence()
-		gained := slices.Contains(p.novel[h.newStart:h.newEnd], true) && c.before.showsAbsence()
-		hasSlot := strings.Contains(edit.Deleted, jsindex.SlotMark) || strings.Contains(edit.Inserted, jsindex.SlotMark)
-		if lost || gained || c.sameBasis() && !hasSlot {
-			edits = append(edits, edit)
+	return texts
+}
+
+// passages returns a release's own texts of several words, with their owners.
+func (c *comparison) passages(s, other *side) (passages []*passage) {
+	const fewestWords = 5
+	items := slices.DeleteFunc(slices.Concat(s.texts.literals, s.texts.assets), func(item list.Item) bool {
+		return strings.Count(item.Text, " ") < fewestWords-1 || list.IsReleaseNotes(item.Text)
+	})
+	items = withoutRuntimes(items, s, other)
+	if len(items) == 0 {
+		return nil
+	}
+	owners := findOwners(s)
+	for _, item := range items {
+		audience, _ := item.Facts.Find(list.FactFor)
+		owner := owners.of(item.Location)
+		item.Text = c.masking.Apply(item.Text)
+		p := &passage{Item: item, owner: owner.name, audience: list.Audience(audience.Text)}
+		if p.Name == "" && (p.owner == SystemPrompt || strings.HasPrefix(p.owner, ToolDescription)) && list.IsSentence(p.Text) {
+			p.Name = quote.Title(p.Text) // these are put together from many short literals
+		}
+		if owner.audience != "" && p.audience != list.Manual && p.audience != list.Script {
+			p.audience = owner.audience
+		}
+		passages = append(passages, p)
+	}
+	return passages
+}
+
+// withoutRuntimes drops the texts of Bun's own library, which only a build without source has among its strings.
+func withoutRuntimes(items []list.Item, s, other *side) []list.Item {
+	if s.Basis() != query.BasisStrings || other.Basis() != query.BasisSource {
+		return items
+	}
+	const opening = 40
+	var names []string
+	for _, item := range items {
+		if item.Name != "" {
+			names = append(names, item.Text[:min(len(item.Text), opening)])
 		}
 	}
-	return edits
+	inRuntime := spelledIn(other.Build, query.BasisRuntime, names, func(query.Match) bool { return true })
+	return slices.DeleteFunc(items, func(item list.Item) bool { return inRuntime[item.Text[:min(len(item.Text), opening)]] })
+}
+
+func (p *passage) item() list.Item {
+	item := p.Item
+	item.Facts = finders.Facts{finders.TextFact(list.FactFor, string(p.audience))}
+	if p.owner != "" {
+		item.Facts = append(item.Facts, finders.TextFact(FactOwner, p.owner))
+	}
+	return item
+}
+
+func (d *KindDiff) edited(p *passage, more []Edit) {
+	edits := slices.Concat(p.edits, more)
+	if len(edits) == 0 {
+		return
+	}
+	named := p
+	if p.Name == "" && p.partner != nil {
+		named = p.partner
+	}
+	changed := ChangedItem{Name: quote.Title(p.Text), Location: p.Location, Edits: edits, For: named.audience, Owner: named.owner}
+	if changed.For == "" {
+		changed.For = list.AudienceOf(p.Text)
+	}
+	d.Changed = append(d.Changed, changed)
+}
+
+// comparePair compares the sentences that differ, but for those that the other release has elsewhere.
+func (c *comparison) comparePair(before, after *passage, inBefore, inAfter wording) {
+	old, fresh := sentences(before.Text), sentences(after.Text)
+	for _, h := range findHunks(old, fresh, 1) {
+		lost, gained := old[h.oldStart:h.oldEnd], fresh[h.newStart:h.newEnd]
+		// The two say the same but for punctuation, which is a change only if the same packaging cut them.
+		if slices.Equal(terms(lost), terms(gained)) {
+			if !c.repackaged() {
+				after.edits = append(after.edits, slices.DeleteFunc(wordEdits(words(lost), words(gained)), c.couldBePackaging)...)
+			}
+			continue
+		}
+		lost, gained = unmoved(lost, inAfter, true), unmoved(gained, inBefore, true)
+		if len(lost) == 0 || len(gained) == 0 || c.repackaged() {
+			lost, gained = unmoved(lost, inAfter, false), unmoved(gained, inBefore, false)
+		}
+		previous := strings.Join(fresh[max(h.newStart-1, 0):h.newStart], "")
+		if len(lost) == 0 || len(gained) == 0 {
+			before.loosen(previous, lost, inAfter)
+			after.loosen(previous, gained, inBefore)
+			continue
+		}
+		for _, edit := range slices.DeleteFunc(wordEdits(words(lost), words(gained)), c.couldBePackaging) {
+			after.edits = append(after.edits, edit.widened(inAfter).placedAfter(previous))
+		}
+	}
+}
+
+// unmoved drops the sentences that the other release has. Those too short to tell stay only if keepShort is set.
+func unmoved(sentences []string, other wording, keepShort bool) []string {
+	return slices.DeleteFunc(slices.Clone(sentences), func(sentence string) bool {
+		holds, known := other.holds(sentence)
+		return holds || !known && (!keepShort || strings.Contains(sentence, query.Slot))
+	})
+}
+
+// couldBePackaging recognises a slot that only moved or that a compiler filled, and a side that a build which lists too few strings cannot confirm.
+func (c *comparison) couldBePackaging(edit Edit) bool {
+	if strings.Contains(edit.Deleted+edit.Inserted, query.Slot) && (c.repackaged() || slices.Equal(terms([]string{edit.Deleted}), terms([]string{edit.Inserted}))) {
+		return true
+	}
+	return edit.Inserted == "" && !c.after.showsAbsence() || edit.Deleted == "" && !c.before.showsAbsence()
 }

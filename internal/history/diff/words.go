@@ -1,14 +1,9 @@
 package diff
 
 import (
-	"iter"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
-
-	"ccassay/internal/js/jsindex"
 )
 
 // Edit is one place where a prompt's words differ, with a few words on each side.
@@ -19,12 +14,39 @@ type Edit struct {
 	After    string `json:"after"`
 }
 
-// hunk is the words from start up to end in an old text and a new one.
+const contextWords = 6
+
+func (e Edit) around(middle string) string { return e.Before + " " + middle + " " + e.After }
+
+// placedAfter gives an edit at the start of a sentence the end of the sentence before.
+func (e Edit) placedAfter(sentence string) Edit {
+	if e.Before == "" {
+		before := strings.Fields(sentence)
+		e.Before = strings.Join(before[max(len(before)-contextWords, 0):], " ")
+	}
+	return e
+}
+
+// widened takes in the words around an edit for as long as the new release has what it would show as deleted, in some other sentence.
+func (e Edit) widened(inAfter wording) Edit {
+	join := func(a, b string) string { return strings.TrimSpace(a + " " + b) }
+	for e.Before+e.After != "" {
+		if holds, _ := inAfter.holds(e.Deleted); !holds {
+			break
+		}
+		cut := strings.LastIndexByte(e.Before, ' ') + 1
+		left := e.Before[cut:]
+		right, rest, _ := strings.Cut(e.After, " ")
+		e = Edit{strings.TrimSpace(e.Before[:cut]), join(join(left, e.Deleted), right), join(join(left, e.Inserted), right), rest}
+	}
+	return e
+}
+
+// hunk is the elements from start up to end in an old sequence and a new one.
 type hunk struct{ oldStart, oldEnd, newStart, newEnd int }
 
-// findHunks joins hunks that few words or lines part, since those mostly match by chance.
-func findHunks(before, after []string) []hunk {
-	const shortestGap = 3
+// findHunks joins the hunks that fewer than shortestGap elements part.
+func findHunks(before, after []string, shortestGap int) []hunk {
 	var hunks []hunk
 	for _, diff := range lcs.DiffLines(before, after) {
 		if last := len(hunks) - 1; last >= 0 && diff.Start-hunks[last].oldEnd < shortestGap {
@@ -36,91 +58,33 @@ func findHunks(before, after []string) []hunk {
 	return hunks
 }
 
-func (h hunk) edit(before, after []string) Edit {
-	const context = 6
-	return Edit{
-		Before:   strings.Join(after[max(h.newStart-context, 0):h.newStart], " "),
-		Deleted:  strings.Join(before[h.oldStart:h.oldEnd], " "),
-		Inserted: strings.Join(after[h.newStart:h.newEnd], " "),
-		After:    strings.Join(after[h.newEnd:min(h.newEnd+context, len(after))], " "),
+func wordEdits(before, after []string) (edits []Edit) {
+	const fewWords = 3 // fewer than these between two changes mostly match by chance
+	for _, h := range findHunks(before, after, fewWords) {
+		edits = append(edits, Edit{
+			Before:   strings.Join(after[max(h.newStart-contextWords, 0):h.newStart], " "),
+			Deleted:  strings.Join(before[h.oldStart:h.oldEnd], " "),
+			Inserted: strings.Join(after[h.newStart:h.newEnd], " "),
+			After:    strings.Join(after[h.newEnd:min(h.newEnd+contextWords, len(after))], " "),
+		})
 	}
+	return edits
 }
-
-// phraseLength is how many terms in a row identify a piece of text.
-const phraseLength = 4
-
-// scatter is an odd number that carries every bit of what it multiplies into the high ones.
-const scatter = 0x9E3779B97F4A7C15
-
-// phrase is a hash of phraseLength terms, and the bytes that they span.
-type phrase struct {
-	hash       uint64
-	start, end int
-}
-
-// phrases yields every run of terms that no slot interrupts. A term is letters
-// and digits, so that spacing, quoting and escapes make no difference.
-func phrases(text string) iter.Seq[phrase] {
-	return func(yield func(phrase) bool) {
-		var (
-			window uint64
-			starts [phraseLength]int
-			terms  int
-		)
-		for at := 0; at < len(text); at++ {
-			if !isTermByte(text[at]) {
-				if text[at] == '$' && strings.HasPrefix(text[at:], jsindex.SlotMark) {
-					terms = 0
-				}
-				continue
-			}
-			starts[terms%phraseLength] = at
-			term := uint64(0)
-			for ; at < len(text) && isTermByte(text[at]); at++ {
-				term = term*31 + uint64(text[at])
-			}
-			// Each term is shifted out after phraseLength more.
-			window = window<<(64/phraseLength) ^ term*scatter>>(64-64/phraseLength)
-			terms++
-			if terms >= phraseLength && !yield(phrase{window, starts[terms%phraseLength], at}) {
-				return
-			}
-			at--
-		}
-	}
-}
-
-// samplePhrases picks about a hundred phrases by their hashes, so that similar texts pick the same ones.
-func samplePhrases(text string) []uint64 {
-	const bytesKeptWhole = 600
-	limit := math.MaxUint64 / uint64(max(len(text), bytesKeptWhole)) * bytesKeptWhole
-	var sample []uint64
-	for phrase := range phrases(text) {
-		if phrase.hash*scatter <= limit {
-			sample = append(sample, phrase.hash)
-		}
-	}
-	slices.Sort(sample)
-	return slices.Compact(sample)
-}
-
-func isTermByte(b byte) bool { return b|0x20-'a' < 26 || b-'0' < 10 }
 
 // WordEdits returns the places where two texts differ, other than in white space.
-func WordEdits(before, after string) []Edit {
-	var edits []Edit
-	oldLines, lines := strings.Split(before, "\n"), strings.Split(after, "\n")
-	// Lines go first, so that only the changed ones of a long document are split into words.
-	for _, changed := range findHunks(oldLines, lines) {
-		old, words := wordsAround(oldLines, changed.oldStart, changed.oldEnd), wordsAround(lines, changed.newStart, changed.newEnd)
-		for _, h := range findHunks(old, words) {
-			edits = append(edits, h.edit(old, words))
+func WordEdits(before, after string) (edits []Edit) {
+	// Sentences go first, since the search for common words gives up after a hundred edits.
+	old, fresh := sentences(before), sentences(after)
+	for _, h := range findHunks(old, fresh, 1) {
+		for _, edit := range wordEdits(words(old[h.oldStart:h.oldEnd]), words(fresh[h.newStart:h.newEnd])) {
+			edits = append(edits, edit.placedAfter(strings.Join(fresh[max(h.newStart-1, 0):h.newStart], "")))
 		}
 	}
 	return edits
 }
 
-// wordsAround returns the words of some lines, and of the line on each side.
-func wordsAround(lines []string, start, end int) []string {
-	return strings.Fields(strings.Join(lines[max(start-1, 0):min(end+1, len(lines))], " "))
+func words(sentences []string) []string { return strings.Fields(strings.Join(sentences, " ")) }
+
+func terms(sentences []string) []string {
+	return strings.FieldsFunc(strings.Join(sentences, " "), func(r rune) bool { return r > '~' || !isTermByte(byte(r)) })
 }

@@ -77,7 +77,7 @@ func (l lack) doubt(name spelling, held *roaring.Bitmap) finders.Unknown {
 		return ""
 	case IsWording(l.kind) && !sameBasis:
 		return cutOtherwise
-	case !IsWording(l.kind) && diff.MayOverlook(l.kind, listing(l.owner), listing(l.other), l.isLater):
+	case !IsWording(l.kind) && diff.MayOverlook(l.kind.Name, listing(l.owner), listing(l.other), l.isLater):
 		return stillSpelled
 	}
 	return ""

@@ -99,10 +99,7 @@ func (r *blockReader) statement(word jsindex.Token) int {
 
 func (r *blockReader) class(keyword jsindex.Token) int {
 	name := r.Step(keyword.End)
-	body := name
-	for body.Text != "{" && (body.Kind() == jsindex.Word || body.Kind() == jsindex.Open || body.Text == ".") {
-		body = r.Step(body.End)
-	}
+	body := r.classBody(name.Start)
 	if body.Text != "{" {
 		return body.Start
 	}

@@ -37,6 +37,29 @@ func (n Node) Definition() (Definition, bool) {
 	return n.definition(&budget)
 }
 
+// Binding is Definition for one name, but stops where the module itself binds it: at an import, or in a pattern.
+func (n Node) Binding() (Definition, bool) {
+	s, b := n.Module.lookUp(n.first().Text, n.Start)
+	if b == nil {
+		return Definition{}, false
+	}
+	d := n.Module.bound(s, b)
+	if d.Kind == Imported {
+		if _, isOwn := n.Module.imported(n.Module.wordOrString(d.Value.first())); isOwn {
+			d.Kind = Variable
+		}
+	}
+	return d, true
+}
+
+func (m *Module) bound(s *scope, b *binding) Definition {
+	d := Definition{Name: m.Node(int(b.at), int(b.at)+len(b.name)), Kind: b.kind, Key: b.key, TopLevel: m.isTopLevel(s), extent: s.extent}
+	if b.writes == 1 {
+		d.Value = Node{Module: m, Range: b.value, form: b.form}
+	}
+	return d
+}
+
 // LookUp finds the definition that a name would have at an offset.
 func (m *Module) LookUp(name string, offset int) (Definition, bool) {
 	budget := stepBudget
@@ -76,10 +99,7 @@ func (m *Module) define(s *scope, b *binding, budget *int) (Definition, bool) {
 	if b == nil {
 		return Definition{}, false
 	}
-	d := Definition{Name: m.Node(int(b.at), int(b.at)+len(b.name)), Kind: b.kind, Key: b.key, TopLevel: m.isTopLevel(s), extent: s.extent}
-	if b.writes == 1 {
-		d.Value = Node{Module: m, Range: b.value, form: b.form}
-	}
+	d := m.bound(s, b)
 	if b.kind == Imported {
 		if other, ok := m.imported(m.wordOrString(d.Value.first())); ok {
 			if b.key != wholeModule {

@@ -1,6 +1,7 @@
 package jsnav
 
 import (
+	"bytes"
 	"sort"
 	"sync"
 
@@ -104,6 +105,11 @@ func (m *Module) cached(open int32, build func() *scope) *scope {
 
 // lookUp finds the binding that a name has at an offset.
 func (m *Module) lookUp(name string, offset int) (*scope, *binding) {
+	if bytes.HasSuffix(m.Source[:offset], []byte("class ")) {
+		if body := m.classBody(offset); body.Text == "{" {
+			offset = body.End - 1
+		}
+	}
 	function, inFunction := m.FunctionAt(offset)
 	pair, inPair := m.Enclosing(offset)
 	for inFunction || inPair {
@@ -117,17 +123,46 @@ func (m *Module) lookUp(name string, offset int) (*scope, *binding) {
 			if m.Source[block.Open] != '{' || !isBody && m.IsObject(block) {
 				continue
 			}
-			s = m.cached(block.Open, func() *scope { return m.readBlock(m.Inside(block), isBody) })
+			s = m.cached(block.Open, func() *scope { return m.readBraces(block, isBody) })
 		} else {
 			f := function
 			s = m.cached(f.Params, func() *scope { return m.readParameters(f) })
 			function, inFunction = m.Outer(f)
+			// A function's name and a method's computed key come before its parameters, and cannot mean one.
+			if b := s.bindings[name]; b != nil && b.kind == Parameter && offset < int(f.Params) {
+				continue
+			}
 		}
 		if b := s.find(name, offset); b != nil {
 			return s, b
 		}
 	}
 	return m.top(), m.top().find(name, offset)
+}
+
+// readBraces reads a block or the body of a class. A class expression's own name is private to its body.
+func (m *Module) readBraces(pair jsindex.Bracket, isFunctionBody bool) *scope {
+	if isFunctionBody || !m.IsClassBody(pair) {
+		return m.readBlock(m.Inside(pair), isFunctionBody)
+	}
+	s := &scope{extent: m.Inside(pair)}
+	name := m.Previous(int(pair.Open))
+	if heritage := m.Previous(m.ChainStart(int(pair.Open))); heritage.Text == "extends" {
+		name = m.Previous(heritage.Start)
+	}
+	if keyword := m.Previous(name.Start); keyword.Text == "class" && !m.startsStatement(keyword.Start) {
+		s.declare(binding{name: name.Text, at: int32(name.Start), kind: Declared, value: jsindex.Range{Start: keyword.Start, End: int(pair.Close) + 1}})
+	}
+	return s
+}
+
+// classBody steps from a class's name to its body. What it returns is no brace if there is none.
+func (m *Module) classBody(name int) jsindex.Token {
+	body := m.Step(name)
+	for body.Text != "{" && (body.Kind() == jsindex.Word || body.Kind() == jsindex.Open || body.Text == ".") {
+		body = m.Step(body.End)
+	}
+	return body
 }
 
 func (m *Module) readParameters(f jsindex.Function) *scope {

@@ -1,0 +1,45 @@
+package diff
+
+import (
+	"ccassay/finders"
+	"ccassay/finders/list"
+	"ccassay/internal/history/code"
+)
+
+// The facts of a function that was added or removed, and of a prompt.
+const (
+	FactTopic = "topic"
+	FactUses  = "uses"
+	FactOwner = "owner"
+)
+
+func (c *comparison) code(d *KindDiff) {
+	compared := code.Compare(c.before.program, c.after.program, code.Options{Diffs: c.Diffs, Keep: keeper(c.Patterns)})
+	for _, f := range compared.Added {
+		d.add(functionItem(f))
+	}
+	for _, f := range compared.Removed {
+		d.remove(functionItem(f))
+	}
+	for _, f := range compared.Changed {
+		change := &FunctionChange{Old: f.Old, Gained: spelled(f.Gained), Lost: spelled(f.Lost), Diff: f.Diff, Repeats: f.Repeats, Topic: f.Topic}
+		d.Changed = append(d.Changed, ChangedItem{Name: f.Name, Location: f.Location, FunctionChange: change})
+	}
+}
+
+func functionItem(f code.Function) list.Item {
+	const mostUses = 8
+	item := list.Item{Name: f.Name, Location: f.Location, Text: f.Diff, Facts: finders.Facts{finders.ListFact(FactUses, spelled(f.Gained[:min(len(f.Gained), mostUses)]))}}
+	if f.Topic != "" {
+		item.Facts = append(item.Facts, finders.TextFact(FactTopic, string(f.Topic)))
+	}
+	return item
+}
+
+func spelled(features []string) []string {
+	texts := make([]string, len(features))
+	for i, feature := range features {
+		texts[i] = code.Spell(feature)
+	}
+	return texts
+}
