@@ -65,15 +65,21 @@ func NewInquiry(patterns []Pattern) *Inquiry {
 	q.seeds, q.literals = newSeeds(phrases), search.NewLiterals(literals)
 	if !needsAll {
 		q.needles = slices.Concat(literals, anchors)
-		for _, seed := range q.seeds.texts {
-			q.needles = append(q.needles, []byte(seed))
-		}
 	}
 	return q
 }
 
-// Needles returns bytes of which a text must hold one to be worth reading, or nil if any text is.
-func (q *Inquiry) Needles() [][]byte { return q.needles }
+// ShortestPiece is the fewest bytes in a row that a piece has in common with its phrase.
+const ShortestPiece = seedLength
+
+// Sought says which texts are worth reading: those that hold one of the needles, and those with a piece
+// of one of the phrases, which holds one of the seeds. With no needles, any text is.
+func (q *Inquiry) Sought() (needles [][]byte, phrases, seeds []string) {
+	if q.needles == nil {
+		return nil, nil, nil
+	}
+	return q.needles, q.seeds.phrases, q.seeds.texts
+}
 
 // Read takes in texts that builds hold on one basis, and keeps no reference to them. In source, a text is the value of a
 // literal with a Slot for each of its slots. With no basis they are names, of which no phrase is put together.

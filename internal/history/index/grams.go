@@ -2,7 +2,6 @@ package index
 
 import (
 	"iter"
-	"math/bits"
 	"strconv"
 
 	bolt "go.etcd.io/bbolt"
@@ -33,6 +32,22 @@ func rowsOf(text []byte) iter.Seq[int] {
 	}
 }
 
+// eachRow visits the rows in which a block has its bit.
+func (b Block) eachRow(visit func(number int)) {
+	for _, text := range b.Texts() {
+		for number := range rowsOf(text) {
+			visit(number)
+		}
+		for start, end := range runsOf(text, isEdge) {
+			opening, closing := openingRows(text, start), closingRows(text, end)
+			for i := range opening {
+				visit(opening[i])
+				visit(closing[i])
+			}
+		}
+	}
+}
+
 // gramTable is rows of equal width, each with its own checksum, since a search reads only a few.
 type gramTable []byte
 
@@ -49,48 +64,6 @@ func readTable(tx *bolt.Tx, part string, group int) (gramTable, error) {
 func (t gramTable) row(number int) ([]byte, error) {
 	width := len(t) / rows
 	return unseal(t[number*width:][:width])
-}
-
-// candidates returns the places, in a group of so many blocks, of those that can hold one of the needles.
-func (t gramTable) candidates(blocks int, needles [][]byte) (places []int, err error) {
-	width := (blocks + 7) / 8
-	selected, left := make([]byte, width), make([]byte, width)
-	for _, needle := range needles {
-		for i := range left {
-			left[i] = ^selected[i]
-		}
-		if err := t.narrow(left, needle); err != nil {
-			return nil, err
-		}
-		for i := range left {
-			selected[i] |= left[i]
-		}
-	}
-	for i, eight := range selected {
-		for ; eight != 0 && 8*i+bits.TrailingZeros8(eight) < blocks; eight &= eight - 1 {
-			places = append(places, 8*i+bits.TrailingZeros8(eight))
-		}
-	}
-	return places, nil
-}
-
-// narrow clears the bits of the blocks that lack one of a needle's grams.
-func (t gramTable) narrow(left, needle []byte) error {
-	for number := range rowsOf(needle) {
-		row, err := t.row(number)
-		if err != nil || len(row) != len(left) {
-			return ErrDamaged
-		}
-		var remaining byte
-		for i := range left {
-			left[i] &= row[i]
-			remaining |= left[i]
-		}
-		if remaining == 0 {
-			break
-		}
-	}
-	return nil
 }
 
 // addGrams enters blocks that follow the given number of earlier ones.
@@ -125,9 +98,7 @@ func extendTable(tx *bolt.Tx, part string, earlier int, blocks []Block) error {
 	}
 	for i, block := range blocks {
 		column, bit := (place+i)/8, byte(1)<<((place+i)%8)
-		for number := range rowsOf(block.Pool) {
-			table[number*stride+column] |= bit
-		}
+		block.eachRow(func(number int) { table[number*stride+column] |= bit })
 	}
 	for number := range rows {
 		seal(table[:number*stride+width], width) // in place, into the room after the row

@@ -36,7 +36,7 @@ func holding(path, needle string) (map[string][]string, error) {
 	return found, Read(path, func(view *View) error {
 		var mutex sync.Mutex
 		numbers := roaring.New()
-		err := view.Search(part, [][]byte{[]byte(needle)}, func(blocks []Block) {
+		err := view.Search(part, Sought{Needles: [][]byte{[]byte(needle)}}, func(blocks []Block) {
 			mutex.Lock()
 			defer mutex.Unlock()
 			for _, block := range blocks {

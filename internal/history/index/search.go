@@ -8,9 +8,16 @@ import (
 	"ccassay/internal/parallel"
 )
 
-// Search shows visit the blocks of a searchable part that can hold one of the needles. With no needles it shows
-// every block of any part. Blocks come in batches, on every processor, and are valid only during the call.
-func (v *View) Search(part string, needles [][]byte, visit func([]Block)) error {
+// Sought is what a search is for: texts that hold one of the needles, or a fragment of one of the phrases.
+// With no needles it is for every text.
+type Sought struct {
+	Needles [][]byte
+	Phrases []string
+}
+
+// Search shows visit the blocks that can hold what is sought. Only a searchable part can be asked for less than
+// every text. Blocks come in batches, on every processor, and are valid only during the call.
+func (v *View) Search(part string, sought Sought, visit func([]Block)) error {
 	all, err := v.series(part + blocksOf)
 	if err != nil {
 		return err
@@ -18,7 +25,7 @@ func (v *View) Search(part string, needles [][]byte, visit func([]Block)) error 
 	count := int(all.count())
 	return parallel.For((count+groupSize-1)/groupSize, func(group int) error {
 		return v.apart(func(tx *bolt.Tx) error {
-			blocks, err := groupCandidates(tx, part, group, min(groupSize, count-group*groupSize), needles)
+			blocks, err := groupCandidates(tx, part, group, min(groupSize, count-group*groupSize), sought)
 			if err != nil {
 				return err
 			}
@@ -28,20 +35,23 @@ func (v *View) Search(part string, needles [][]byte, visit func([]Block)) error 
 }
 
 // groupCandidates returns the numbers of the blocks that are worth reading in a group of so many.
-func groupCandidates(tx *bolt.Tx, part string, group, size int, needles [][]byte) (numbers []int, err error) {
-	var table gramTable
-	if needles == nil {
-		needles = [][]byte{nil} // it has no gram that a block could lack
-	} else {
-		table, err = readTable(tx, part, group)
+func groupCandidates(tx *bolt.Tx, part string, group, size int, sought Sought) (numbers []int, err error) {
+	var s selection
+	if sought.Needles != nil {
+		s.table, s.err = readTable(tx, part, group)
 	}
-	if err == nil {
-		numbers, err = table.candidates(size, needles)
+	for _, needle := range sought.Needles {
+		s.selectHolders(needle)
 	}
-	for i := range numbers {
-		numbers[i] += group*groupSize + 1
+	for _, phrase := range sought.Phrases {
+		s.selectFragments([]byte(phrase))
 	}
-	return numbers, err
+	for place := range size {
+		if sought.Needles == nil || s.has(place) {
+			numbers = append(numbers, group*groupSize+place+1)
+		}
+	}
+	return numbers, s.err
 }
 
 func visitBlocks(tx *bolt.Tx, part string, numbers []int, visit func([]Block)) error {

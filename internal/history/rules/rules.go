@@ -3,6 +3,8 @@
 package rules
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -11,14 +13,14 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"ccassay/internal/bytescan"
 )
 
 // Code is a tree of Go source, whose packages it reads as they are asked for. It is not for concurrent use.
 type Code struct {
 	source   fs.FS
 	packages map[string]goPackage
+	// buffer serves every file, since fresh memory costs more than the hashing does.
+	buffer bytes.Buffer
 }
 
 type goPackage struct {
@@ -74,11 +76,10 @@ func (c *Code) read(folder string) (goPackage, error) {
 		if file.IsDir() || strings.HasSuffix(file.Name(), "_test.go") {
 			continue
 		}
-		text, err := fs.ReadFile(c.source, path.Join(folder, file.Name()))
-		if err != nil {
+		if err := c.load(path.Join(folder, file.Name())); err != nil {
 			return goPackage{}, err
 		}
-		code, imports := skim(bytescan.String(text))
+		code, imports := skim(c.buffer.Bytes())
 		hash.Write(code)
 		found.imports = append(found.imports, imports...)
 	}
@@ -87,21 +88,31 @@ func (c *Code) read(folder string) (goPackage, error) {
 	return found, nil
 }
 
-// skim goes by lines, as gofmt writes them, since parsing would take longer than the question that waits for it.
-func skim(file string) (code []byte, imports []string) {
-	code = make([]byte, 0, len(file))
-	for line := range strings.Lines(file) {
-		line = strings.TrimSpace(line)
-		if line == "" || line == "//" || strings.HasPrefix(line, "// ") {
+func (c *Code) load(name string) error {
+	file, err := c.source.Open(name)
+	if err != nil {
+		return err
+	}
+	c.buffer.Reset()
+	_, err = c.buffer.ReadFrom(file)
+	return cmp.Or(err, file.Close())
+}
+
+// skim packs a file's code into its own bytes. It goes by lines, as gofmt writes
+// them, since parsing would take longer than the question that waits for it.
+func skim(file []byte) (code []byte, imports []string) {
+	code = file[:0]
+	for line := range bytes.Lines(file) {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 || string(line) == "//" || bytes.HasPrefix(line, []byte("// ")) {
 			continue
+		}
+		if quoted, mayImport := bytes.CutSuffix(line, []byte(`"`)); mayImport {
+			if _, imported, isOwn := bytes.Cut(quoted, []byte(`"ccassay/`)); isOwn {
+				imports = append(imports, string(imported))
+			}
 		}
 		code = append(append(code, line...), '\n')
-		if !strings.HasSuffix(line, `"`) {
-			continue
-		}
-		if _, imported, isOwn := strings.Cut(line, `"ccassay/`); isOwn {
-			imports = append(imports, strings.TrimSuffix(imported, `"`))
-		}
 	}
 	return code, imports
 }

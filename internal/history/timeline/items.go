@@ -69,18 +69,35 @@ func (s shelf) items(kind list.Kind, filter []query.Pattern) (items []Item, unli
 	if err != nil {
 		return nil, nil, err
 	}
-	var listed []listedItem
-	for _, name := range slices.Sorted(maps.Keys(c.forms)) {
-		forms, err := s.formsIn(records, c.part, c.forms[name])
-		if err != nil {
-			return nil, nil, err
-		}
-		if slices.ContainsFunc(forms, func(f *form) bool { return f != nil }) {
-			listed = append(listed, listedItem{name, forms})
+	names, err := s.namesInScope(c, records)
+	if err != nil {
+		return nil, nil, err
+	}
+	items, err = s.settle(c, records, names)
+	return items, s.unlisted(records), err
+}
+
+// namesInScope leaves out the items that only other releases have.
+func (s shelf) namesInScope(c *catalogue, records []*index.Record) ([]string, error) {
+	members, err := s.view.Members(c.part.name, numbersOf(slices.Concat(slices.Collect(maps.Values(c.forms))...)))
+	if err != nil {
+		return nil, err
+	}
+	listed := roaring.New()
+	for _, record := range records {
+		if record != nil {
+			listed.Or(members[record.Set])
 		}
 	}
-	items, err = s.settle(kind, records, listed)
-	return items, s.unlisted(records), err
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.forms)), func(name string) bool { return !listed.Intersects(numbersOf(c.forms[name])) }), nil
+}
+
+func numbersOf(forms []form) *roaring.Bitmap {
+	numbers := roaring.New()
+	for _, f := range forms {
+		numbers.Add(f.number)
+	}
+	return numbers
 }
 
 func (s shelf) unlisted(records []*index.Record) []Span {
@@ -97,7 +114,7 @@ func (s shelf) gatherListed(c *catalogue, filter []query.Pattern) error {
 	var stopped finders.Unknown
 	var mutex sync.Mutex
 	matches := query.AnyOf(filter)
-	err := s.view.Search(c.part.name, nil, func(blocks []index.Block) {
+	err := s.view.Search(c.part.name, index.Sought{}, func(blocks []index.Block) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, block := range blocks {
@@ -122,18 +139,9 @@ func errorOf(stopped finders.Unknown) error {
 	return errors.New(string(stopped))
 }
 
-// listedItem has the item's form in each build, or nil where it is not listed.
-type listedItem struct {
-	name  string
-	forms []*form
-}
-
+// formsIn returns an item's form in each build, or nil where it is not listed.
 func (s shelf) formsIn(records []*index.Record, p part, forms []form) ([]*form, error) {
-	numbers := roaring.New()
-	for _, f := range forms {
-		numbers.Add(f.number)
-	}
-	members, err := s.view.Members(p.name, numbers)
+	members, err := s.view.Members(p.name, numbersOf(forms))
 	if err != nil {
 		return nil, err
 	}
@@ -148,9 +156,9 @@ func (s shelf) formsIn(records []*index.Record, p part, forms []form) ([]*form, 
 }
 
 // detail spells the facts of a form.
-func (f *form) detail(record *index.Record) string {
+func (f *form) detail(bySpelling bool) string {
 	var parts []string
-	if record.BySpelling {
+	if bySpelling {
 		parts = append(parts, BySpelling)
 	}
 	for _, fact := range f.facts {

@@ -83,7 +83,7 @@ func (s shelf) eachMarker(patterns []query.Pattern, visit func(pattern int, sigh
 	}
 	sought, lineOf := withLongestLines(patterns)
 	inquiry := query.NewInquiry(sought)
-	err = s.scan(inquiry.Needles(), func(b batch) { inquiry.Read(b.basis(), b.texts, b.numbers) })
+	err = s.scan(inquiry, func(b batch) { inquiry.Read(b.basis(), b.texts, b.numbers) })
 	for i := 0; i < len(patterns) && err == nil; i++ {
 		t := trail{inquiry: inquiry, pattern: i, holders: bitmapOf(inquiry.Holders(i)), pages: roaring.New()}
 		if line, isLong := lineOf[i]; isLong {

@@ -22,13 +22,25 @@ func (b batch) basis() query.Basis {
 	return [...]query.Basis{texts.Literal: query.BasisSource, texts.Entry: query.BasisStrings, texts.Asset: query.BasisAssets, texts.Name: ""}[b.kind]
 }
 
-// scan shows visit, on every processor, the texts that hold one of the needles and a few more. With no needles it shows all.
-func (s shelf) scan(needles [][]byte, visit func(batch)) error {
-	literals := search.NewLiterals(needles)
-	return s.view.Search(textsPart().name, needles, func(blocks []index.Block) {
+// This does not compile if the index would pass over the shortest pieces.
+const _ uint = query.ShortestPiece - index.ShortestFragment
+
+// scan shows visit, on every processor, the texts that an inquiry seeks and a few more.
+func (s shelf) scan(inquiry *query.Inquiry, visit func(batch)) error {
+	needles, phrases, seeds := inquiry.Sought()
+	sought := index.Sought{Needles: needles, Phrases: phrases}
+	for _, seed := range seeds {
+		needles = append(needles, []byte(seed))
+	}
+	return s.scanFor(sought, search.NewLiterals(needles), visit)
+}
+
+// scanFor takes literals of which each text that is sought holds one.
+func (s shelf) scanFor(sought index.Sought, literals *search.Literals, visit func(batch)) error {
+	return s.view.Search(textsPart().name, sought, func(blocks []index.Block) {
 		var batches [len(texts.Texts{})]batch
 		for i, starts := range occurrencesIn(blocks, literals) {
-			if needles == nil || starts != nil {
+			if sought.Needles == nil || starts != nil {
 				batches[blocks[i].Kind].take(blocks[i], starts)
 			}
 		}

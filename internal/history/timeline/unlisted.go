@@ -22,38 +22,39 @@ const (
 )
 
 // settle decides, by the rules of diff, whether the releases that do not list an item show it to be absent.
-func (s shelf) settle(kind list.Kind, records []*index.Record, listed []listedItem) (items []Item, err error) {
+func (s shelf) settle(c *catalogue, records []*index.Record, names []string) (items []Item, err error) {
 	ofTexts, err := s.records(textsPart())
 	if err != nil {
 		return nil, err
 	}
-	spelled, err := s.spellings(listed)
+	spelled, err := s.spellings(names)
 	if err != nil {
 		return nil, err
 	}
-	for i, item := range listed {
-		members, err := s.view.Members(textsPart().name, spelled[i].anywhere)
-		if err != nil {
+	answers := make([]answer, len(records))
+	for i, name := range names {
+		forms, formsErr := s.formsIn(records, c.part, c.forms[name])
+		members, membersErr := s.view.Members(textsPart().name, spelled[i].anywhere)
+		if err := cmp.Or(formsErr, membersErr); err != nil {
 			return nil, err
 		}
-		answers := make([]answer, len(records))
 		// The release to hold each against is the last before it that lists the item, or else the first.
-		owner := slices.IndexFunc(item.forms, func(f *form) bool { return f != nil })
+		owner := slices.IndexFunc(forms, func(f *form) bool { return f != nil })
 		for r, record := range records {
 			switch {
 			case record == nil || ofTexts[r] == nil:
 				answers[r] = answer{NotIndexed, notIndexed}
-			case item.forms[r] != nil:
-				answers[r], owner = answer{Present, item.forms[r].detail(record)}, r
+			case forms[r] != nil:
+				answers[r], owner = answer{Present, forms[r].detail(record.BySpelling)}, r
 			default:
-				lack := lack{kind, records[owner], record, owner < r}
+				lack := lack{c.kind, records[owner], record, owner < r}
 				answers[r] = answer{State: Absent}
 				if doubt := cmp.Or(record.Unknown, ofTexts[r].Unknown, lack.doubt(spelled[i], members[ofTexts[r].Set])); doubt != "" {
 					answers[r] = unknownFor(doubt)
 				}
 			}
 		}
-		items = append(items, Item{item.name, presenceOf(answers, s.builds), s.changes(item.forms)})
+		items = append(items, Item{name, presenceOf(answers, s.builds), s.changes(forms)})
 	}
 	return items, nil
 }
@@ -89,12 +90,12 @@ type spelling struct {
 	anywhere, outsideProse *roaring.Bitmap
 }
 
-func (s shelf) spellings(items []listedItem) ([]spelling, error) {
-	all := make([]spelling, len(items))
+func (s shelf) spellings(names []string) ([]spelling, error) {
+	all := make([]spelling, len(names))
 	var needles [][]byte
 	var owners []int
-	for i, item := range items {
-		piece, isTelling := diff.TellingPiece(item.name)
+	for i, name := range names {
+		piece, isTelling := diff.TellingPiece(name)
 		all[i] = spelling{!isTelling, roaring.New(), roaring.New()}
 		if isTelling {
 			needles, owners = append(needles, []byte(piece)), append(owners, i)
@@ -105,7 +106,7 @@ func (s shelf) spellings(items []listedItem) ([]spelling, error) {
 	}
 	literals := search.NewLiterals(needles)
 	var mutex sync.Mutex
-	return all, s.scan(needles, func(b batch) {
+	return all, s.scanFor(index.Sought{Needles: needles}, literals, func(b batch) {
 		if b.kind == texts.Asset {
 			return
 		}

@@ -16,7 +16,7 @@ import (
 // Such texts have no name that outlasts an edit, so each wording is an item of its own.
 func (s shelf) gatherWordings(c *catalogue, filter []query.Pattern) error {
 	var stopped finders.Unknown
-	err := s.scan(query.NewInquiry(filter).Needles(), func(b batch) {
+	err := s.scan(query.NewInquiry(filter), func(b batch) {
 		if b.kind == texts.Name || b.kind == texts.Asset && c.kind.Name == list.Strings {
 			return
 		}
