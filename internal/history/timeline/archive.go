@@ -41,6 +41,8 @@ type location struct {
 	name, folder string
 }
 
+const otherFormat = "the index is in the format of another version of ccassay"
+
 func (l location) file() string { return filepath.Join(l.folder, "index.db") }
 
 func (a *Archive) locate() (l location, err error) {

@@ -107,7 +107,7 @@ func (a *Archive) isCached(build npm.Build) bool {
 func (f *filler) prepare(ctx context.Context, missing []npm.Build) error {
 	outdated, err := f.remove(f.at, func(name string) bool { return name != f.at.name })
 	if len(outdated) > 0 {
-		f.Library.Note("the index has another version's format, so it starts again")
+		f.Library.Note(otherFormat + ", so it starts again")
 	}
 	estimate, failure := f.Library.Store.Estimate(ctx, missing)
 	size := "the registry does not give their size"

@@ -82,7 +82,7 @@ func privateArchive(t *testing.T, builds []npm.Build) *Archive {
 			t.Fatal(err)
 		}
 	}
-	lists, _ := filepath.Glob(filepath.Join(usual.Store.Cache.Folder, "*", npm.CatalogsArea+"*"))
+	lists, _ := filepath.Glob(filepath.Join(usual.Store.Cache.Folder, "*", npm.CatalogsArea+".*"))
 	for _, folder := range lists {
 		if err := os.CopyFS(filepath.Join(store.Cache.Folder, strings.TrimPrefix(folder, usual.Store.Cache.Folder)), os.DirFS(folder)); err != nil {
 			t.Fatal(err)

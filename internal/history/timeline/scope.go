@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ccassay/internal/cache"
 	"ccassay/internal/library"
 	"ccassay/internal/npm"
 )
@@ -89,10 +90,14 @@ func (a *Archive) scopeOfIndex(ctx context.Context, at location) (best scope, er
 			best, most = s, covered
 		}
 	}
-	if most == 0 {
-		return scope{}, cmp.Or(err, errors.New("no release is indexed yet; name a range, as in: ccassay history 2.1.68..2.1.97"))
+	if most > 0 {
+		return best, nil
 	}
-	return best, nil
+	cause := "no release is indexed yet"
+	if slices.ContainsFunc(at.area.Entries(), func(entry cache.Entry) bool { return entry.Name != at.name }) {
+		cause = otherFormat
+	}
+	return scope{}, cmp.Or(err, errors.New(cause+"; name a range, as in: ccassay history 2.1.68..2.1.97"))
 }
 
 // argument names the releases from one index of builds to another.
