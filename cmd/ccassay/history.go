@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"ccassay"
+
 	"github.com/spf13/cobra"
 
-	"ccassay"
 	"ccassay/finders/check/builtin"
 	"ccassay/finders/list"
 	"ccassay/finders/marker"
@@ -71,7 +72,7 @@ func (a *app) historyQuestion(flags historyFlags) (question timeline.Question, e
 		return question, err
 	}
 	if len(flags.checks) > 0 {
-		question.Checks, err = builtin.Checks().Only(flags.checks...)
+		question.Checks, err = builtin.Select(flags.checks, false)
 		if err != nil {
 			return question, usageError{err}
 		}

@@ -26,15 +26,17 @@ type Inquiry struct {
 	clues []clues
 }
 
-type literalUse struct {
-	pattern int
-	isSign  bool
-}
+// literalUse has a sign of isReading for a literal that is the pattern itself.
+type literalUse struct{ pattern, sign int }
+
+const isReading = -1
 
 // clues is what the texts showed of one pattern.
 type clues struct {
-	holders, signs []uint32
-	pieces         []numberedPiece
+	holders []uint32
+	// signs has the texts that show each of the doubt's.
+	signs  [][]uint32
+	pieces []numberedPiece
 	// stopped says why an expression was not tried on every text.
 	stopped finders.Unknown
 	doubt   doubt
@@ -53,10 +55,11 @@ func NewInquiry(patterns []Pattern) *Inquiry {
 	for i, pattern := range patterns {
 		phrases[i], q.clues[i].doubt = pattern.phrase(), pattern.doubt()
 		for _, reading := range pattern.Readings() {
-			literals, q.uses = append(literals, []byte(reading)), append(q.uses, literalUse{i, false})
+			literals, q.uses = append(literals, []byte(reading)), append(q.uses, literalUse{i, isReading})
 		}
-		for _, sign := range q.clues[i].doubt.signs {
-			literals, q.uses = append(literals, sign), append(q.uses, literalUse{i, true})
+		q.clues[i].signs = make([][]uint32, len(q.clues[i].doubt.signs))
+		for s, spellings := range q.clues[i].doubt.signs {
+			literals, q.uses = append(literals, spellings...), append(q.uses, slices.Repeat([]literalUse{{i, s}}, len(spellings))...)
 		}
 		if pattern.IsRegex {
 			anchors, needsAll = append(anchors, pattern.regex.Anchors()...), needsAll || pattern.regex.Anchors() == nil
@@ -101,8 +104,8 @@ func (q *Inquiry) Read(basis Basis, texts [][]byte, numbers []uint32) {
 	defer q.mutex.Unlock()
 	for _, found := range hits {
 		use := q.uses[found.use]
-		if c := &q.clues[use.pattern]; use.isSign {
-			c.signs = append(c.signs, numbers[found.text])
+		if c := &q.clues[use.pattern]; use.sign != isReading {
+			c.signs[use.sign] = append(c.signs[use.sign], numbers[found.text])
 		} else {
 			c.holders = append(c.holders, numbers[found.text])
 		}
@@ -153,7 +156,7 @@ func (q *Inquiry) Holders(pattern int) []uint32 { return q.clues[pattern].holder
 
 // Hints returns the texts that can keep a pattern from being absent, likewise.
 func (q *Inquiry) Hints(pattern int) []uint32 {
-	hints := slices.Clone(q.clues[pattern].signs)
+	hints := slices.Concat(q.clues[pattern].signs...)
 	for _, found := range q.clues[pattern].pieces {
 		hints = append(hints, found.text)
 	}
@@ -173,14 +176,12 @@ func (q *Inquiry) Doubt(pattern int, has func(text uint32) bool) finders.Unknown
 	switch {
 	case c.stopped != "":
 		return c.stopped
-	case c.doubt.signs == nil && c.doubt.reason != "":
-		return c.doubt.reason
 	case bestCover(q.seeds.phrases[pattern], pieces) != nil:
 		return InPieces
-	case slices.ContainsFunc(c.signs, has):
-		return c.doubt.reason
+	case slices.ContainsFunc(c.signs, func(texts []uint32) bool { return !slices.ContainsFunc(texts, has) }):
+		return ""
 	}
-	return ""
+	return c.doubt.reason
 }
 
 // Locate returns the first match in a decoded text.

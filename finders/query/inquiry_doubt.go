@@ -15,9 +15,12 @@ const MayBeCode finders.Unknown = "it is in no string or name, but could be code
 // doubt is why a pattern that no text holds could still be in the source around the texts.
 type doubt struct {
 	reason finders.Unknown
-	// signs, if there are any, limit the doubt to a build that holds one of them.
-	signs [][]byte
+	// signs limits the doubt to a build that shows each of them.
+	signs []sign
 }
+
+// sign is shown by a text that holds any one of these.
+type sign [][]byte
 
 func (p Pattern) doubt() doubt {
 	switch {
@@ -29,10 +32,10 @@ func (p Pattern) doubt() doubt {
 		return doubt{}
 	}
 	// Its stretches of prose lie in texts, whatever is around them.
-	var signs [][]byte
+	var signs []sign
 	for _, stretch := range strings.FieldsFunc(plainSpaces(string(jsindex.Unescape([]byte(p.Text)))), func(r rune) bool { return strings.ContainsRune("\"'`\\/{}$", r) }) {
-		if len(stretch) >= seedLength || hasWordsInARow(stretch) {
-			signs = append(signs, []byte(stretch))
+		if hasWordsInARow(stretch) {
+			signs = append(signs, sign{[]byte(stretch)})
 		}
 	}
 	return doubt{MayBeCode, signs}
@@ -47,7 +50,7 @@ func (p Pattern) regexDoubt() doubt {
 	case p.regex.ReadsOnly(func(b byte) bool { return jsindex.IsWordByte(b) && b != '\\' || b == '-' }):
 		return doubt{}
 	}
-	return doubt{MayBeCode, anchors}
+	return doubt{MayBeCode, []sign{anchors}}
 }
 
 // mayBeOnlyCode adds to CouldBeCode the texts in which a keyword accounts for every space, as in new Map.

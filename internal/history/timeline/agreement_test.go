@@ -1,16 +1,21 @@
 package timeline
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
 	"ccassay/finders/query"
 	"ccassay/finders/release"
+	"ccassay/internal/history/index"
+	"ccassay/internal/history/texts"
 	"ccassay/internal/library"
 	"ccassay/internal/npm"
+	"ccassay/internal/search"
 	"ccassay/internal/testkit/buntest"
 )
 
@@ -59,12 +64,12 @@ func publishProse(w *world, random *rand.Rand) (said []string) {
 	return said
 }
 
-// cutMarker takes some words from a text, and now and then replaces one.
+// cutMarker takes some words from a text, and now and then replaces one of a sentence.
 func cutMarker(random *rand.Rand, text string) string {
 	words := strings.Split(text, " ")
 	start := random.IntN(len(words))
 	words = words[start:min(len(words), start+1+random.IntN([]int{12, 12, 12, 90}[random.IntN(4)]))]
-	if random.IntN(3) == 0 {
+	if random.IntN(3) == 0 && !strings.HasPrefix(text, "if(") {
 		words[random.IntN(len(words))] = "other"
 	}
 	return strings.Join(words, " ")
@@ -100,13 +105,49 @@ func TestAGapIsShownOnlyWhereOpeningTheReleaseCountsZero(t *testing.T) {
 		for r, state := range []byte(states(marker.Track)) {
 			found := opened[r][m]
 			seen[state]++
-			if state == 'a' && !found.Absent() || state == 'p' && found.Absent() {
+			// Code that quotes a sentence is shown absent where that sentence is, whatever else of it could be put together.
+			isCode := strings.Contains(marker.Text, ");")
+			if state == 'a' && (found.Found() || !found.Absent() && !isCode) || state == 'p' && found.Absent() {
 				t.Errorf("%q in %s: the history says %c, and opening it gives %d %s", marker.Text, history.Versions[r], state, found.Count, found.Unknown)
 			}
 		}
 	}
 	if min(seen['p'], seen['a'], seen['u']) < 200 {
 		t.Errorf("one state is hardly tested: %v", seen)
+	}
+}
+
+// A small index has few blocks, and each is read for the sake of some piece. Here each text is alone in its block.
+func TestNoTextWithAPieceIsPassedOver(t *testing.T) {
+	random, path := rand.New(rand.NewPCG(4, 4)), filepath.Join(t.TempDir(), "index")
+	var all texts.Texts
+	var said []string
+	for i := range 120 {
+		joint := []string{"${}", "{{NAME}}", `","`, `\u2014`, `\n`, "}"}[i%6]
+		left, right := sentence(random, 4), sentence(random, 4)
+		said = append(said, left+" — "+right, left+"Read"+right, left+"—"+right, left+"\n"+right)
+		kind := []texts.Kind{texts.Literal, texts.Entry, texts.Asset}[random.IntN(3)]
+		all[kind] = append(all[kind], left+joint+right, strconv.Itoa(i)+strings.Repeat(" ", 16<<10))
+	}
+	if err := (&index.Writer{Path: path}).Add("1.0.0@script", []index.Addition{{Part: textsPart().name, Texts: all[:], Searchable: true}}); err != nil {
+		t.Fatal(err)
+	}
+	err := index.Read(path, func(view *index.View) (err error) {
+		for i := 0; i < len(said) && err == nil; i += 3 {
+			pattern := []query.Pattern{query.Literal(said[i])}
+			narrow, whole := query.NewInquiry(pattern), query.NewInquiry(pattern)
+			err = errors.Join(
+				shelf{view: view}.scan(narrow, func(b batch) { narrow.Read(b.basis(), b.texts, b.numbers) }),
+				shelf{view: view}.scanFor(index.Sought{}, search.NewLiterals(nil), func(b batch) { whole.Read(b.basis(), b.texts, b.numbers) }),
+			)
+			if got, want := bitmapOf(narrow.Hints(0)), bitmapOf(whole.Hints(0)); !got.Equals(want) {
+				t.Errorf("%q has pieces in the texts %v, and the search found %v", said[i], want, got)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"ccassay"
+
 	"ccassay/finders/check/builtin"
 	"ccassay/finders/list"
 	"ccassay/finders/query"
@@ -157,10 +158,16 @@ func holdMarkers(t *testing.T, b *query.Build, markers []query.Pattern, history 
 			pair += ": " + indexed.Detail + string(found.Unknown)
 		}
 		tally[pair]++
-		if indexed.State == Absent && opened != Absent || indexed.State == Present && opened == Absent {
+		if indexed.State == Absent && opened != Absent || indexed.State == Present && opened == Absent && !isInAString(b, markers[m].Text) {
 			t.Errorf("%.200q in %s: %s", markers[m].Text, b.Version, pair)
 		}
 	}
+}
+
+// isInAString settles a dispute by the literals' values, since a search of source does not know every escape, such as \[.
+func isInAString(b *query.Build, marker string) bool {
+	holders, _ := b.Strings(func(text string) bool { return strings.Contains(text, marker) })
+	return holders != nil
 }
 
 func holdChecks(t *testing.T, b *query.Build, history History, at int) {
