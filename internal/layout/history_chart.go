@@ -29,22 +29,21 @@ func historyChart(versions []string, rows []followed) doc.Chart {
 	for i := 1; i < len(edges); i++ {
 		chart.Releases = append(chart.Releases, versionRange(versions, edges[i-1], edges[i]))
 	}
-	addKey := func(key doc.ChartCell) {
-		if !slices.Contains(chart.Legend, key) {
-			chart.Legend = append(chart.Legend, key)
-		}
-	}
+	anyPartial := false
 	for _, f := range rows {
 		row := doc.ChartRow{Title: shortName(f.name)}
 		for _, p := range f.periods() {
 			key := f.stateCell(p.State)
-			addKey(key)
-			if p.isPartial() {
-				addKey(doc.ChartCell{Class: "present partial", Meaning: "stripes: only some of these releases are indexed"})
+			if !slices.Contains(chart.Legend, key) {
+				chart.Legend = append(chart.Legend, key)
 			}
+			anyPartial = anyPartial || p.isPartial()
 			row.Cells = append(row.Cells, periodCell(key, p, versions, slices.Index(edges, p.End)-slices.Index(edges, p.Start)))
 		}
 		chart.Rows = append(chart.Rows, row)
+	}
+	if anyPartial {
+		chart.Legend = append(chart.Legend, doc.ChartCell{Class: "present partial", Meaning: "stripes: only some of these releases are indexed"})
 	}
 	return chart
 }

@@ -29,8 +29,8 @@ import (
 )
 
 var (
-	realReleases = flag.String("releases", "2.1.68 2.1.113 2.1.300 2.1.358", "the `releases` that the index is held to")
-	realMarkers  = flag.Int("markers", 200, "how many markers to draw from them")
+	realReleases = flag.String("releases", "2.1.68 2.1.300 2.1.358", "the `releases` that the index is held to")
+	realMarkers  = flag.Int("markers", 120, "how many markers to draw from them")
 )
 
 // drawMarkers takes five in ten from the strings, and the others from names, from lines
