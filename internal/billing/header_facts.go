@@ -44,10 +44,11 @@ func describeHeader(b *query.Build, fields []check.HeaderField, found *finders.F
 	// An ordinary caller leaves out the options that override a switch.
 	ordinary := source.Evaluator()
 	ordinary.OmitArguments = true
-	switches := ordinary.Switches(header.template.Guards())
+	guards, _ := header.template.Guards() // the fields could not have been read without them
+	switches := ordinary.Switches(guards)
 	found.Add(source.OffSwitches(switches))
 	if len(switches) > 0 {
-		found.Add(finders.BoolFact("caller_can_override_off_switch", len(source.Evaluator().Switches(header.template.Guards())) < len(switches)))
+		found.Add(finders.BoolFact("caller_can_override_off_switch", len(source.Evaluator().Switches(guards)) < len(switches)))
 		found.Cite(source.Cite(b, "turns the header off", source.CalleeOrSelf(switches[0].Guard.Condition)))
 	}
 	gate, _ := source.GateFacts(switches)

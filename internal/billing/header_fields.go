@@ -23,21 +23,25 @@ func headerFields(b *query.Build) ([]check.HeaderField, finders.Unknown) {
 	if unknown != "" || !header.template.Found() {
 		return nil, unknown
 	}
-	common := map[jsnav.Guard]bool{}
-	for _, guard := range header.template.Guards() {
-		common[guard] = true
+	common, unknown := header.template.Guards()
+	if unknown != "" {
+		return nil, unknown
 	}
-	return fieldsOf(header.template, common, true), ""
+	return fieldsOf(header.template, common, true)
 }
 
 // fieldsOf reads the fields in a literal's text and, for the header's own template, behind its slots.
-func fieldsOf(literal jsnav.Node, common map[jsnav.Guard]bool, followSlots bool) []check.HeaderField {
+func fieldsOf(literal jsnav.Node, common []jsnav.Guard, followSlots bool) ([]check.HeaderField, finders.Unknown) {
 	m := literal.Module
 	texts, slots := []jsindex.Range{literal.Range}, []jsindex.Range(nil)
 	if whole, _ := m.LiteralAt(literal.Start); whole.Kind == jsindex.Template {
 		texts, slots = m.TemplateParts(whole)
 	}
-	own := slices.DeleteFunc(literal.Guards(), func(g jsnav.Guard) bool { return common[g] })
+	own, unknown := literal.Guards()
+	if unknown != "" {
+		return nil, unknown
+	}
+	own = slices.DeleteFunc(own, func(g jsnav.Guard) bool { return slices.Contains(common, g) })
 	var fields []check.HeaderField
 	for i, text := range texts {
 		for _, name := range fieldNames(string(m.Text(text))) {
@@ -48,12 +52,17 @@ func fieldsOf(literal jsnav.Node, common map[jsnav.Guard]bool, followSlots bool)
 		}
 		value := m.At(slots[i]).Resolve()
 		for _, inner := range value.Module.LiteralsIn(value.Range) {
-			if inner.Kind != jsindex.Regexp {
-				fields = append(fields, fieldsOf(value.Module.At(inner.Range()), common, false)...)
+			if inner.Kind == jsindex.Regexp || !bytes.Contains(value.Module.Text(inner.Range()), []byte("=")) {
+				continue
 			}
+			more, unknown := fieldsOf(value.Module.At(inner.Range()), common, false)
+			if unknown != "" {
+				return nil, unknown
+			}
+			fields = append(fields, more...)
 		}
 	}
-	return fields
+	return fields, ""
 }
 
 // fieldNames returns each name in " name=".

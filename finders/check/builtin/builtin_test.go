@@ -181,6 +181,14 @@ func TestHeaderFacts(t *testing.T) {
 	}
 }
 
+func TestAHeaderBehindCountlessConditionsHasUnknownFacts(t *testing.T) {
+	for _, edit := range [][2]string{{"return `x-anthropic", "return " + strings.Repeat("a?b:", 2000) + "`x-anthropic"}, {"const tail", strings.Repeat("if(a)return b;", 2000) + "const tail"}} {
+		if got := spellFacts(billing.Describe(inspectSource(faultySource(t, edit[:]...))).Facts); !strings.HasPrefix(got, "fields=null cache_scope=null off_switches=null") {
+			t.Error(got)
+		}
+	}
+}
+
 func assertAllUnknown(t *testing.T, in *query.Build) []finders.Finding {
 	t.Helper()
 	findings := Checks().Read(in).Findings

@@ -56,8 +56,10 @@ func readCacheTTLDefault(b *query.Build, finding *finders.Finding) finders.Unkno
 		return "the default of " + ttlGate + " is not a constant list"
 	}
 	variables := finders.UnknownFact("variables", query.NoSource)
-	if expression.Found() {
-		variables = finders.ListFact(variables.Name, cacheVariables(expression.Guards()))
+	if guards, unknown := expression.Guards(); unknown != "" {
+		variables = finders.UnknownFact(variables.Name, unknown)
+	} else if expression.Found() {
+		variables = finders.ListFact(variables.Name, cacheVariables(guards))
 	}
 	finding.Add(finders.TextFact("gate", ttlGate), finders.ListFact("default_allowlist", allowed), variables)
 	if len(allowed) == 0 {
@@ -131,7 +133,8 @@ func concludeWithoutAllowlist(b *query.Build, finding *finders.Finding) finders.
 	}
 	hours, unknown := source.Literals(b, "1h", nil)
 	for _, lifetime := range append(hours, lifetimes...) {
-		if !slices.Contains(lifetimes, lifetime) || lifetime.TextOrEmpty() == "" || slices.ContainsFunc(lifetime.Guards(), mayConsultList) {
+		guards, unreadable := lifetime.Guards()
+		if unreadable != "" || !slices.Contains(lifetimes, lifetime) || lifetime.TextOrEmpty() == "" || slices.ContainsFunc(guards, mayConsultList) {
 			return unfollowed
 		}
 	}

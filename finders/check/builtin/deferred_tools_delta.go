@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -51,7 +52,7 @@ func readDeferredToolsDelta(b *query.Build, finding *finders.Finding) finders.Un
 	} else {
 		finding.Add(finders.BoolFact("produced", true))
 		finding.Cite(source.Cite(b, "produces the delta", product.Around()))
-		describeDeltaGuards(b, finding, registration.Guards(), product.Guards())
+		describeDeltaGuards(b, finding, registration, product)
 	}
 	rule, unknown := attachments.SavingRuleOf(b)
 	if unknown != "" {
@@ -119,7 +120,13 @@ func findDeltaProducer(b *query.Build, mentions []jsnav.Node) (registration, pro
 	return registration, product, "the function that produces the delta was not found"
 }
 
-func describeDeltaGuards(b *query.Build, finding *finders.Finding, ofCollector, ofProducer []jsnav.Guard) {
+func describeDeltaGuards(b *query.Build, finding *finders.Finding, registration, product jsnav.Node) {
+	ofCollector, unknown := registration.Guards()
+	ofProducer, unreadable := product.Guards()
+	if unknown != "" || unreadable != "" {
+		finding.Add(finders.UnknownFact("gate", cmp.Or(unknown, unreadable)))
+		return
+	}
 	guards := slices.Concat(ofCollector, ofProducer)
 	evaluator := source.Evaluator()
 	switches := evaluator.Switches(guards)

@@ -92,7 +92,7 @@ func findRebuild(b *query.Build) (stateRebuild, finders.Unknown) {
 func readRebuild(f jsnav.Function) stateRebuild {
 	rebuild := stateRebuild{Function: f, collected: map[string]jsnav.Node{}}
 	for _, note := range notesForStore(f) {
-		guards := note.Guards()
+		guards, _ := note.Guards() // without them, no tool is known to be stopped
 		if !stopsTool(guards, "a tool of another name") {
 			rebuild.doubt = "the rebuild notes files under a condition that could not be followed"
 			continue

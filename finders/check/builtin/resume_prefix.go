@@ -85,7 +85,7 @@ func readLostLongContext(b *query.Build, finding *finders.Finding) finders.Unkno
 
 // needsArgument reports whether code is known not to run when its function gets nothing but the messages.
 func needsArgument(code jsnav.Node) bool {
-	guards := code.Guards()
+	guards, _ := code.Guards()
 	if len(guards) == 0 {
 		return false
 	}
@@ -103,7 +103,8 @@ func replaysPrompt(b *query.Build) (bool, jsnav.Node, finders.Unknown) {
 		if !mention.IsValueOf("type") {
 			continue
 		}
-		off := snapshotSwitchedOff(mention.Guards())
+		guards, _ := mention.Guards()
+		off := snapshotSwitchedOff(guards)
 		if !off.Found() {
 			return true, jsnav.Node{}, unknown
 		}

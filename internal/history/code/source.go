@@ -115,6 +115,10 @@ func (s *sourceForm) piece(u int) *jsdiff.Piece {
 }
 
 func (s *sourceForm) diff(u int, older form, old int) string {
+	const largest = 512 << 10 // comparing takes some hundred bytes of memory for each byte
+	if max(len(s.text(u)), len(older.text(old))) > largest {
+		return "@@ over 512 KiB, and so not compared line by line @@\n"
+	}
 	hunks, err := jsdiff.PairNames(older.(*sourceForm).piece(old), s.piece(u)).Diff()
 	if err != nil {
 		return "the two could not be set side by side: " + err.Error()

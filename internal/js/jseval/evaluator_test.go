@@ -80,7 +80,8 @@ func TestSwitches(t *testing.T) {
 		`function f(){x=process.env.A?1:2,ask(1)}`:                                                                 "",
 	} {
 		var got []string
-		for _, s := range New(conventions).Switches(asked(source).Guards()) {
+		guards, _ := asked(source).Guards()
+		for _, s := range New(conventions).Switches(guards) {
 			got = append(got, s.Name+"="+spell(s.Off))
 		}
 		if strings.Join(got, " ") != want {
@@ -96,7 +97,8 @@ func FuzzEvaluate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		evaluator, node := New(conventions), asked(source)
 		first := spell(evaluator.Evaluate(node))
-		evaluator.Switches(node.Guards())
+		guards, _ := node.Guards()
+		evaluator.Switches(guards)
 		if again := spell(evaluator.Evaluate(node)); again != first {
 			t.Errorf("got %s, then %s", first, again)
 		}

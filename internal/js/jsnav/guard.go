@@ -3,6 +3,7 @@ package jsnav
 import (
 	"slices"
 
+	"ccassay/finders"
 	"ccassay/internal/js/jsindex"
 )
 
@@ -13,12 +14,15 @@ type Guard struct {
 	Wanted bool
 }
 
+// maxGuards is the most conditions on the way to one piece of code. Releases have a few dozen.
+const maxGuards = 1000
+
 // Guards returns what must hold for the node to run once its function is
 // called: the conditions around it and the early exits before it, outermost first.
-func (n Node) Guards() []Guard {
+func (n Node) Guards() ([]Guard, finders.Unknown) {
 	f, ok := n.Enclosing()
 	if !ok {
-		return nil
+		return nil, ""
 	}
 	m := n.Module
 	var guards []Guard
@@ -34,6 +38,9 @@ func (n Node) Guards() []Guard {
 			level, start = m.statementGuards(start, at)
 		}
 		guards = slices.Concat(level, m.expressionGuards(start, at), guards)
+		if len(guards) > maxGuards {
+			return nil, "the code lies behind too many conditions to follow"
+		}
 		if !nested {
 			break
 		}
@@ -42,13 +49,13 @@ func (n Node) Guards() []Guard {
 			at = m.Node(at-1, at).Literal().Start
 		}
 	}
-	return guards
+	return guards, ""
 }
 
 // statementGuards walks a block's statements up to the one that holds target, and returns where that starts.
 func (m *Module) statementGuards(at, target int) ([]Guard, int) {
 	var guards []Guard
-	for {
+	for len(guards) <= maxGuards {
 		keyword := m.Next(at)
 		head := m.Step(keyword.End)
 		end := m.statementEnd(at, 0)
@@ -78,6 +85,7 @@ func (m *Module) statementGuards(at, target int) ([]Guard, int) {
 			at = max(end, keyword.End)
 		}
 	}
+	return guards, target
 }
 
 // exits reports whether a statement always leaves the block that it is in.
@@ -98,7 +106,7 @@ func (m *Module) exits(at, end int) bool {
 func (m *Module) expressionGuards(at, target int) []Guard {
 	var conditionals, logical []Guard
 	operand, end := -1, at // where the current condition starts, and where it ends so far
-	for token := m.Step(at); token.End <= target && token.Kind() != jsindex.None; token = m.Step(token.End) {
+	for token := m.Step(at); token.End <= target && token.Kind() != jsindex.None && len(conditionals) <= maxGuards; token = m.Step(token.End) {
 		if operand < 0 {
 			operand = token.Start
 		}
