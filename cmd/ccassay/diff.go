@@ -48,7 +48,7 @@ release lists is unconfirmed unless the other shows it absent.`,
 	flags.markers.registerPatterns(command, "keep the changes that hold")
 	flags.probing.register(command, "also run both releases in a sandbox, and compare their first requests")
 	completeFlag(command, "kind", diff.KindNames())
-	return proseFormats(command)
+	return withFormats(command, doc.Text, doc.Markdown, doc.JSON, doc.HTML)
 }
 
 func (a *app) diff(command *cobra.Command, arguments []string, flags *diffFlags) error {

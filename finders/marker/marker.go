@@ -64,6 +64,9 @@ func Parse(text string) ([]query.Pattern, error) {
 		if strings.ContainsAny(line, "\x00\uFFFD") {
 			return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", i+1)
 		}
+		if strings.Contains(line, "\x1b[") {
+			return nil, fmt.Errorf("line %d holds a terminal's colour codes; remove them, or write \\x1b to look for one", i+1)
+		}
 		// Files that were joined can have a byte order mark on any line, and pasting leaves zero-width spaces.
 		line = strings.TrimFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' })
 		if line != "" {

@@ -187,7 +187,7 @@ func TestParseMarkers(t *testing.T) {
 	if diff := cmp.Diff([]query.Pattern{{Text: "one"}, {Text: "#two words"}, {Text: "three"}}, got, cmpopts.IgnoreUnexported(query.Pattern{})); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
-	for text, cause := range map[string]string{"\n \n": "no marker", "ok\ncaf\uFFFD": "line 2", "o\x00k\x00": "line 1"} {
+	for text, cause := range map[string]string{"\n \n": "no marker", "ok\ncaf\uFFFD": "line 2", "o\x00k\x00": "line 1", "\x1b[32mok": "colour codes"} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %q", text, err, cause)
 		}

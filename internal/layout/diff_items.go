@@ -119,9 +119,9 @@ func changeLines(fact diff.FactChange) (lines []doc.Paragraph) {
 	name := doc.Say(fact.Name + ": ")
 	switch {
 	case fact.Before == diff.NoFact && strings.Contains(fact.Name, "."):
-		return []doc.Paragraph{{doc.Say("new "), doc.Quote(fact.Name), doc.Say(" "), {Text: fact.After, Style: doc.Inserted}}}
+		return []doc.Paragraph{{{Text: fact.Name + ": " + fact.After, Style: doc.Inserted}}}
 	case fact.After == diff.NoFact && strings.Contains(fact.Name, "."):
-		return []doc.Paragraph{{doc.Say("no more "), doc.Quote(fact.Name), doc.Say(" "), {Text: quote.Title(fact.Before), Style: doc.Deleted}}}
+		return []doc.Paragraph{{{Text: fact.Name + ": " + quote.Title(fact.Before), Style: doc.Deleted}}}
 	case len(fact.Before)+len(fact.After) > longestWhole:
 		spaced := strings.NewReplacer(`","`, `" "`, `"]`, `" ]`, `["`, `[ "`)
 		for _, edit := range diff.WordEdits(spaced.Replace(fact.Before), spaced.Replace(fact.After)) {
