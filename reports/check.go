@@ -22,7 +22,7 @@ func Check(result check.Result) doc.Document {
 	if len(result.Reports) == 1 || result.Baseline != nil {
 		document = append(document, Leading(leadingFindings(result))...)
 	}
-	return slices.Concat(document, unknownReasons(result.Reports), probeCaveats(result), requestLines(result), checkSummary(result), nextCommands(result))
+	return slices.Concat(document, unknownReasons(result.Reports), probeCaveats(result), ruleLines(result), Skipped(result), requestLines(result), checkSummary(result), nextCommands(result))
 }
 
 // CheckInFull lays out every finding with its facts and evidence.
@@ -40,7 +40,7 @@ func CheckInFull(result check.Result) doc.Document {
 		}
 		document = append(document, ExaminedDetails(examined)...)
 	}
-	return slices.Concat(document, ProbeNotes(result), requestLines(result), checkSummary(result))
+	return slices.Concat(document, ProbeNotes(result), Skipped(result), requestLines(result), checkSummary(result))
 }
 
 func checkHeading(result check.Result) doc.Heading {
@@ -67,6 +67,9 @@ func leadingFindings(result check.Result) (leading []finders.Finding) {
 	for i, finding := range result.Findings {
 		if finding.Verdict != finders.Affected || result.Baseline != nil && result.Baseline.Changes[i].Trend != check.TrendWorse {
 			continue
+		}
+		if c, _ := result.Checks.Only(finding.Check); c.NeedsBaseline() {
+			finding.Evidence = nil // its reason names what changed
 		}
 		if len(result.Reports) > 1 {
 			finding.Check += " in " + finding.Release
@@ -139,16 +142,20 @@ func Explanation(explanation check.Explanation) doc.Document {
 }
 
 // Consequences says whom a fault affects, what it costs and how to avoid it.
-func Consequences(explained check.Check) doc.Document {
-	return doc.Document{
-		doc.Paragraph{{Text: "Who is affected", Style: doc.Strong}, doc.Say(": " + explained.Who)},
-		doc.Paragraph{{Text: "What it costs", Style: doc.Strong}, doc.Say(": " + explained.Cost)},
-		doc.Paragraph{{Text: "Workaround", Style: doc.Strong}, doc.Say(": " + explained.Workaround)},
+func Consequences(explained check.Check) (document doc.Document) {
+	for _, part := range [][2]string{{"Who is affected", explained.Who}, {"What it costs", explained.Cost}, {"Workaround", explained.Workaround}} {
+		if part[1] != "" { // a rule need not say
+			document = append(document, doc.Paragraph{{Text: part[0], Style: doc.Strong}, doc.Say(": " + part[1])})
+		}
 	}
+	return document
 }
 
-// Script shows the scenario that a check is about, if there is one.
+// Script shows the rule that a check was made from, or the scenario that it is about, if there is either.
 func Script(explained check.Check) doc.Document {
+	if explained.Origin != nil {
+		explained.Script = explained.Origin.Text
+	}
 	if explained.Script == "" {
 		return nil
 	}

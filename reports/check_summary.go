@@ -12,11 +12,15 @@ import (
 )
 
 // Unknowns explains the unknown verdicts among a release's findings, once for each reason.
-func Unknowns(label string, findings []finders.Finding) (lines doc.Bullets) {
+func Unknowns(label string, findings []finders.Finding) doc.Bullets {
+	return byReason(label, finders.VerdictUnknown, findings)
+}
+
+func byReason(label string, verdict finders.Verdict, findings []finders.Finding) (lines doc.Bullets) {
 	var reasons []string
 	checks := map[string][]string{}
 	for _, finding := range findings {
-		if finding.Verdict != finders.VerdictUnknown {
+		if finding.Verdict != verdict || slices.Contains(checks[finding.Reason], finding.Check) {
 			continue
 		}
 		if checks[finding.Reason] == nil {
@@ -25,7 +29,7 @@ func Unknowns(label string, findings []finders.Finding) (lines doc.Bullets) {
 		checks[finding.Reason] = append(checks[finding.Reason], finding.Check)
 	}
 	for _, reason := range reasons {
-		lines = append(lines, doc.Paragraph{doc.Say(label + someOf(checks[reason]) + ": "), Verdict(finders.VerdictUnknown), doc.Say(". " + reason)})
+		lines = append(lines, doc.Paragraph{doc.Say(label + someOf(checks[reason]) + ": "), Verdict(verdict), doc.Say(". " + reason)})
 	}
 	return lines
 }
@@ -69,9 +73,14 @@ func checkSummary(result check.Result) doc.Document {
 	}
 	summary := doc.Paragraph{doc.Say(Tally(result.Findings))}
 	if i := slices.IndexFunc(result.Findings, func(f finders.Finding) bool { return f.Verdict == finders.Affected }); i >= 0 {
-		summary = append(summary, doc.Say(" For cost and workaround: "), doc.Quote(quote.Command("check", "--explain", result.Findings[i].Check)))
+		summary = append(summary, doc.Say(" For cost and workaround: "), explainCommand(result, result.Findings[i].Check))
 	}
 	return doc.Document{summary}
+}
+
+func explainCommand(result check.Result, id string) doc.Span {
+	explained, _ := result.Checks.Only(id) // it needs flags only if it is among them
+	return doc.Quote(quote.Command(append([]string{"check", "--explain", id}, explained.Flags()...)...))
 }
 
 // trendLines puts on one line the checks that went the same way in one release. It leaves out those that stayed clear or undecided.
@@ -163,9 +172,14 @@ func nextCommands(result check.Result) doc.Document {
 	if result.Baseline != nil {
 		arguments = append(arguments, "--baseline", result.Baseline.Release.Argument)
 	}
+	arguments = append(arguments, result.Flags()...)
 	var lines doc.Bullets
 	if len(result.Probes) == 0 {
 		lines = append(lines, doc.Paragraph{doc.Say("To run the scenarios too, on Linux: "), doc.Quote(quote.Command(append(arguments, "--probe")...))})
+	}
+	if result.Outcome == check.Regressed {
+		worse := slices.IndexFunc(result.Baseline.Changes, func(c check.Change) bool { return c.Trend == check.TrendWorse })
+		lines = append(lines, doc.Paragraph{doc.Say("For cost and workaround: "), explainCommand(result, result.Baseline.Changes[worse].Check)})
 	}
 	if result.Baseline != nil && len(result.Reports) == 1 && len(result.Baseline.Requests) == 1 && len(result.Baseline.Requests[0].Changes) > 0 {
 		pair := []string{"diff", result.Baseline.Release.Argument, result.Reports[0].Release.Argument, "--probe"}

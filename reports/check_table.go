@@ -15,13 +15,13 @@ func CheckBare(result check.Result) doc.Document {
 }
 
 // VerdictTable has a row for each release, the baseline first, and a column for each check.
-// The scenarios, which are many, follow in a table of their own.
+// Rules and scenarios, which can be many, follow in tables of their own.
 func VerdictTable(result check.Result) (document doc.Document) {
-	rows := tableRows(result)
-	if table := verdictGrid(rows, func(f finders.Finding) bool { return !check.IsRun(f.Check) }, VerdictAndMethod); len(table.Header) > 1 {
+	rows, isLoaded := tableRows(result), isRule(result)
+	if table := verdictGrid(rows, func(f finders.Finding) bool { return !check.IsRun(f.Check) && !isLoaded(f) }, VerdictAndMethod); len(table.Header) > 1 {
 		document = append(document, table)
 	}
-	return append(document, scenarioTable(rows)...)
+	return slices.Concat(document, ruleTable(result, rows), scenarioTable(rows))
 }
 
 func tableRows(result check.Result) []check.Report {

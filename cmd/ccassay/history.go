@@ -22,7 +22,7 @@ import (
 type historyFlags struct {
 	markers markerFlags
 	kind    string
-	checks  []string
+	choice  checkChoice
 }
 
 func (a *app) historyCommand() *cobra.Command {
@@ -60,9 +60,8 @@ means absent.`,
 	}
 	flags.markers.registerPatterns(command, "follow")
 	command.Flags().StringVar(&flags.kind, "kind", "", "follow the items of this `list`")
-	command.Flags().StringSliceVar(&flags.checks, "check", nil, "follow the verdicts that reading gives the check with this `ID`; repeatable")
+	flags.choice.register(command, "check", "follow the verdicts that reading gives the check with this `ID`; repeatable")
 	completeFlag(command, "kind", list.KindNames())
-	completeFlag(command, "check", builtin.Checks().IDs())
 	return withFormats(command, doc.Text, doc.Markdown, doc.CSV, doc.JSON, doc.HTML)
 }
 
@@ -71,11 +70,9 @@ func (a *app) historyQuestion(flags historyFlags) (question timeline.Question, e
 	if err != nil {
 		return question, err
 	}
-	if len(flags.checks) > 0 {
-		question.Checks, err = builtin.Select(flags.checks, false)
-		if err != nil {
-			return question, usageError{err}
-		}
+	question.Checks, err = flags.choice.followed()
+	if err != nil {
+		return question, err
 	}
 	if flags.kind == "" {
 		if question.Markers == nil && question.Checks == nil {

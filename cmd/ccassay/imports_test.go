@@ -36,6 +36,7 @@ var layers = [][]string{
 	{"finders/list", "internal/billing"},
 	{"internal/conversation", "internal/probe/driver"},
 	{"finders/check/builtin", "internal/probe"},
+	{"finders/check/rules"},
 
 	// Several releases, and output.
 	{"internal/history/code"},

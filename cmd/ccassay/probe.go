@@ -12,7 +12,7 @@ import (
 
 func (a *app) probeCommand() *cobra.Command {
 	var probing assay.Probing
-	var only []string
+	var choice checkChoice
 	var all bool
 	flags := probeFlags{wanted: true}
 	command := &cobra.Command{
@@ -39,11 +39,11 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 				return err
 			}
 			ctx, lib := command.Context(), a.library()
-			examiner, err := a.examiner(command, lib, &flags, only, arguments)
+			examiner, err := a.examiner(command, lib, &flags, &choice, arguments)
 			if err != nil {
 				return err
 			}
-			probing.Runner, probing.Checks, probing.Named = examiner.Runner, examiner.Checks, len(only) > 0
+			probing.Runner, probing.Checks, probing.Named = examiner.Runner, examiner.Checks, len(choice.Only) > 0
 			var result assay.Probed
 			err = assay.With(ctx, lib, arguments[0], func(subject assay.Subject) (err error) {
 				result, err = probing.Probe(ctx, subject)
@@ -60,10 +60,9 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 	}
 	command.Flags().StringVar(&probing.Keep, "keep", "", "save the recordings in a new or empty `folder`, which can then stand for the release")
 	command.Flags().StringVar(&probing.Archive, "archive", "", "write the first request's prompts and tools as files in a new or empty `folder`")
-	command.Flags().StringSliceVar(&only, "only", nil, "play only what the check with this `ID` needs; can be repeated")
+	choice.register(command, "only", "play only what the check with this `ID` needs; can be repeated")
 	command.Flags().BoolVar(&all, "all", false, "show every check, with its facts and evidence")
 	flags.registerConfiguration(command)
-	completeChecks(command, "only")
 	return proseFormats(command)
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccassay/finders/check/builtin"
 	"ccassay/internal/assay"
 	"ccassay/internal/library"
 	"ccassay/internal/probe"
@@ -130,8 +129,11 @@ func countKept(command *cobra.Command, lib *library.Library, arguments []string)
 }
 
 // examiner chooses the checks, and how to run the releases among some arguments.
-func (a *app) examiner(command *cobra.Command, lib *library.Library, f *probeFlags, only, arguments []string) (examiner assay.Examiner, err error) {
-	if _, err := builtin.Select(only, false); err != nil {
+func (a *app) examiner(command *cobra.Command, lib *library.Library, f *probeFlags, choice *checkChoice, arguments []string) (examiner assay.Examiner, err error) {
+	if err := choice.load(); err != nil {
+		return examiner, err
+	}
+	if err := choice.Validate(); err != nil {
 		return examiner, usageError{err}
 	}
 	kept := countKept(command, lib, arguments)
@@ -139,7 +141,7 @@ func (a *app) examiner(command *cobra.Command, lib *library.Library, f *probeFla
 	if err != nil {
 		return examiner, err
 	}
-	examiner.Checks, err = builtin.Select(only, examiner.Prober != nil || kept > 0)
+	examiner.Checks, err = choice.checks(examiner.Prober != nil || kept > 0)
 	return examiner, err
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/finders/check"
+	"ccassay/finders/check/rules"
 	"ccassay/finders/marker"
 	"ccassay/internal/assay"
 	"ccassay/internal/layout"
@@ -18,7 +20,8 @@ type reportFlags struct {
 	markers      markerFlags
 	probing      probeFlags
 	all          bool
-	only         []string
+	choice       checkChoice
+	baseline     string
 	conversation string
 }
 
@@ -44,22 +47,25 @@ timeline and a marker chart, and leaves nothing out.`,
 			if err != nil {
 				return err
 			}
-			parts, err := assay.Map(command.Context(), lib, releases, func(subject assay.Subject) (assay.ReleaseReport, error) {
-				return reporter.Read(command.Context(), subject)
+			return reporter.Against(command.Context(), lib, flags.baseline, func(examiner assay.Examiner, _ *check.Report) error {
+				reporter.Examiner = examiner
+				parts, err := assay.Map(command.Context(), lib, releases, func(subject assay.Subject) (assay.ReleaseReport, error) {
+					return reporter.Read(command.Context(), subject)
+				})
+				if err != nil {
+					return err
+				}
+				return a.writeReport(reporter.Assemble(parts))
 			})
-			if err != nil {
-				return err
-			}
-			return a.writeReport(reporter.Assemble(parts))
 		},
 	}
 	flags.markers.register(command)
 	flags.probing.register(command, "also run each release in a sandbox, where there is one")
 	flags.probing.isOptional = true
 	command.Flags().BoolVar(&flags.all, "all", false, "also describe the checks that find no fault, with their facts and evidence")
-	command.Flags().StringSliceVar(&flags.only, "only", nil, "include only the check with this `ID`; can be repeated")
+	flags.choice.register(command, "only", "include only the check with this `ID`; can be repeated")
 	command.Flags().StringVar(&flags.conversation, "transcript", "", "add what this `conversation` shows: a file, an id or a folder")
-	completeChecks(command, "only")
+	a.registerBaseline(command, &flags.baseline, "hold the rules that compare two releases against this `RELEASE`")
 	return withFormats(command, doc.Markdown, doc.HTML, doc.Text, doc.JSON)
 }
 
@@ -69,16 +75,27 @@ func (a *app) reporter(command *cobra.Command, lib *library.Library, releases []
 	if err != nil {
 		return reporter, err
 	}
-	reporter.Examiner, err = a.examiner(command, lib, &flags.probing, flags.only, releases)
+	reporter.Examiner, err = a.examiner(command, lib, &flags.probing, &flags.choice, withBaseline(flags.baseline, releases))
 	if err != nil {
 		return reporter, err
 	}
-	reporter.Header, reporter.Home = true, a.getenv("HOME")
-	reporter.Named, reporter.All = len(flags.only) > 0, flags.all || a.format == doc.HTML
+	for _, rule := range reporter.Checks.Rules() {
+		rule.Origin.Source = shareableSource(rule.Origin.Source)
+	}
+	reporter.Header, reporter.Home, reporter.Skipped = true, a.getenv("HOME"), flags.choice.Skip
+	reporter.Named, reporter.All = len(flags.choice.Only) > 0, flags.all || a.format == doc.HTML
 	if command.Flags().Changed("transcript") {
 		reporter.Transcript, err = a.inspectTranscript(command.Context(), flags.conversation, transcript.Options{FirstPrompt: true, Timeline: true})
 	}
 	return reporter, err
+}
+
+// shareableSource has a name for the reader to replace where rules came from a path, which may name the user.
+func shareableSource(source string) string {
+	if rules.File(source) != nil {
+		return source
+	}
+	return "rules.yaml"
 }
 
 func (a *app) writeReport(report assay.Report) error {

@@ -63,7 +63,7 @@ Exit codes: 0 fine, 1 error, 2 usage, 3 affected or regressed, 4 inconclusive.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Check a new release", []*cobra.Command{a.diffCommand(), a.checkCommand(), a.probeCommand()}},
+		{"Check a new release", []*cobra.Command{a.diffCommand(), a.checkCommand(), a.probeCommand(), a.rulesCommand()}},
 		{"Compare versions", []*cobra.Command{a.compareCommand(), a.historyCommand(), a.bisectCommand()}},
 		{"Support a bug report, or explain a bill", []*cobra.Command{a.reportCommand(), a.transcriptCommand(), a.driftCommand(), a.suffixCommand()}},
 		{"Look inside a release", []*cobra.Command{a.listCommand(), a.showCommand(), a.infoCommand(), a.extractCommand()}},
@@ -87,5 +87,7 @@ func acceptOtherSpellings(flags *pflag.FlagSet) {
 			meant[spellings[0]] = spellings[1]
 		}
 	}
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(cmp.Or(meant[name], name)) })
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(meant[name], name))
+	})
 }

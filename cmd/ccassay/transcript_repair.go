@@ -7,6 +7,7 @@ import (
 
 	"ccassay/finders"
 	"ccassay/finders/check/builtin"
+	"ccassay/finders/check/rules"
 	"ccassay/internal/assay"
 	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
@@ -72,7 +73,7 @@ func (a *app) readStateVerdict(command *cobra.Command, argument string, probing 
 		return nil, err
 	}
 	lib := a.library()
-	examiner, err := a.examiner(command, lib, probing, []string{builtin.ReadStateRebuild}, []string{argument})
+	examiner, err := a.examiner(command, lib, probing, &checkChoice{Choice: rules.Choice{Only: []string{builtin.ReadStateRebuild}}}, []string{argument})
 	if err != nil {
 		return nil, err
 	}

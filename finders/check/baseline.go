@@ -111,10 +111,11 @@ func (r Report) ChangeTo(after finders.Finding) Change {
 	return change
 }
 
-// newFaults needs a baseline that was run, since only a run tells faults apart.
+// newFaults needs a baseline whose faults were told apart, by a rule or by a run.
 func (r Report) newFaults(before, after finders.Finding) []string {
 	isObserved := func(f finders.Finding) bool { return f.Check == before.Check && f.Verdict.Decided() }
-	if before.Verdict != finders.Affected || r.Probe == nil || !slices.ContainsFunc(r.Probe.Findings, isObserved) {
+	toldApart := len(before.Faults) > 0 || r.Probe != nil && slices.ContainsFunc(r.Probe.Findings, isObserved)
+	if before.Verdict != finders.Affected || !toldApart {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(after.Faults), func(fault string) bool { return slices.Contains(before.Faults, fault) })

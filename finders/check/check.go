@@ -37,14 +37,16 @@ type Check struct {
 	Own       []*scenario.Scenario `json:"-"`
 	// Script is the text of the scenario that the check is about, if there is one such.
 	Script string `json:"scenario,omitempty"`
-	// AllPlayed gives Observe every recording there is, those of Scenarios first, even if they have failures or were skipped.
+	// AllPlayed gives Observe every recording of a built-in scenario, those of Scenarios first, even if they have failures or were skipped.
 	AllPlayed bool `json:"-"`
 	// Observe gets a whole recording of each of Scenarios, in order. Where the release
 	// gave no occasion for the fault, it concludes that the check is untested.
 	Observe func([]*recording.Recording, *finders.Finding) finders.Unknown `json:"-"`
-	// ObserveAgainst can take the place of Observe. It also gets the baseline's recordings of Scenarios, or nil
-	// where there are no such whole ones. The baseline itself is observed against its own.
-	ObserveAgainst func(played, baseline []*recording.Recording, finding *finders.Finding) finders.Unknown `json:"-"`
+	// Weigh can take the place of Observe, for a check that needs more than whole recordings of its own release.
+	Weigh func(Material, *finders.Finding) finders.Unknown `json:"-"`
+
+	// Origin is nil for a check that was not loaded from a file.
+	Origin *Origin `json:"rule,omitempty"`
 }
 
 // RunPrefix starts the ID of the check that holds a scenario to the rule of the prompt cache.

@@ -23,9 +23,10 @@ func Example() {
 			return ""
 		},
 	}}
-	read := checks.Read(query.New(&finders.Program{}))
+	build := query.New(&finders.Program{})
+	read := checks.Read(build)
 	request := recording.Request{Body: []byte(`{"anthropic_beta":["made-up-2030-01-01"]}`)}
-	observed := checks.Observe(read, check.Probe{}, map[string]*recording.Recording{"turns": {Runs: []recording.Run{{Requests: []recording.Request{request}}}}})
+	observed := checks.Observe(build, read, check.Probe{}, map[string]*recording.Recording{"turns": {Runs: []recording.Run{{Requests: []recording.Request{request}}}}})
 	fmt.Println(read.Findings[0].Verdict, observed.Findings[0].Verdict, check.Judge([]check.Report{observed}, check.Judging{}).Outcome)
 	// Output: untested affected affected
 }

@@ -6,37 +6,31 @@ import (
 	"slices"
 
 	"ccassay/finders"
+	"ccassay/finders/query"
 	"ccassay/finders/recording"
+	"ccassay/finders/scenario"
 	"ccassay/internal/quote"
 )
 
 // Observation gives the verdict that recordings allow, which are listed by scenario. It is a pure function of its arguments.
-func (c Check) Observation(release finders.Identity, run Probe, recordings map[string]*recording.Recording) finders.Finding {
-	finding := c.blank(release, finders.Observed)
-	if c.Observe == nil && c.ObserveAgainst == nil {
-		finding.Conclude(finders.Untested, "The probe does not test this.")
-		return finding
-	}
-	played, verdict, reason := c.pick(recordings)
-	if verdict != "" {
-		finding.Conclude(verdict, reason)
-		return finding
-	}
+func (c Check) Observation(b *query.Build, run Probe, recordings map[string]*recording.Recording) finders.Finding {
+	finding := c.blank(b.Identity, finders.Observed)
 	var unknown finders.Unknown
-	if c.Observe != nil {
+	switch played, verdict, reason := c.pick(recordings); {
+	case c.Weigh != nil:
+		unknown = c.Weigh(Material{b, recordings, run.Baseline}, &finding)
+	case c.Observe == nil:
+		finding.Conclude(finders.Untested, "The probe does not test this.")
+	case verdict != "":
+		finding.Conclude(verdict, reason)
+	default:
 		unknown = c.Observe(played, &finding)
-	} else {
-		var baseline []*recording.Recording
-		if run.Baseline != nil {
-			baseline, _, _ = c.pick(run.Baseline.Recordings)
-		}
-		unknown = c.ObserveAgainst(played, baseline, &finding)
 	}
 	if unknown != "" {
 		finding.Conclude(finders.VerdictUnknown, quote.Capitalised(string(unknown))+".")
 	}
 	for i, evidence := range finding.Evidence {
-		finding.Evidence[i].Command = cmp.Or(evidence.Command, c.repeatCommand(release, run, recordings[evidence.Scenario]))
+		finding.Evidence[i].Command = cmp.Or(evidence.Command, c.repeatCommand(b.Identity, run, recordings[evidence.Scenario]))
 	}
 	return finding
 }
@@ -57,7 +51,7 @@ func (c Check) pick(recordings map[string]*recording.Recording) (picked []*recor
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(recordings)) {
-		if c.AllPlayed && !slices.Contains(c.Scenarios, name) {
+		if c.AllPlayed && !slices.Contains(c.Scenarios, name) && scenario.File(name) != nil {
 			picked = append(picked, recordings[name])
 		}
 	}
@@ -70,8 +64,8 @@ func (c Check) repeatCommand(release finders.Identity, run Probe, source *record
 	if source != nil && c.AllPlayed {
 		id = RunPrefix + source.Scenario
 	}
-	choice := slices.Concat([]string{release.Argument, "--only", id}, run.Configuration.Flags())
-	if run.Baseline != nil && (c.ObserveAgainst != nil || source != nil && source.StartsBaseline) {
+	choice := slices.Concat([]string{release.Argument, "--only", id}, Set{c}.Flags(), run.Configuration.Flags())
+	if run.Baseline != nil && (Set{c}.NeedsBaseline() || source != nil && source.StartsBaseline) {
 		return quote.Command(slices.Concat([]string{"check"}, choice, []string{"--probe", "--baseline", run.Baseline.Release.Argument})...)
 	}
 	return quote.Command(slices.Concat([]string{"probe"}, choice, []string{"--keep", "requests"})...)

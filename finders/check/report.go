@@ -78,12 +78,12 @@ func (s Set) Read(b *query.Build) Report {
 
 // Observe judges recordings for every check, and settles each verdict with the one that was read.
 // run says what else the probe saw, or why there are no recordings.
-func (s Set) Observe(read Report, run Probe, recordings map[string]*recording.Recording) Report {
+func (s Set) Observe(b *query.Build, read Report, run Probe, recordings map[string]*recording.Recording) Report {
 	report := read
 	report.Findings, report.Probe = slices.Clone(read.Findings), &run
 	run.Release, run.Platform = read.Release.Version, read.Release.Platform
 	observations := make([]finders.Finding, len(s))
-	parallel.Each(len(s), func(i int) { observations[i] = s[i].Observation(read.Release, run, recordings) })
+	parallel.Each(len(s), func(i int) { observations[i] = s[i].Observation(b, run, recordings) })
 	for i, check := range s {
 		observed := observations[i]
 		if run.NotRun != "" {
@@ -94,6 +94,9 @@ func (s Set) Observe(read Report, run Probe, recordings map[string]*recording.Re
 		}
 		reading := read.Findings[i]
 		report.Findings[i] = settle(reading, observed)
+		if check.Weigh != nil && observed.Verdict != finders.Untested { // it has weighed the reading too
+			report.Findings[i] = observed
+		}
 		if reading.Verdict.Decided() && observed.Verdict.Decided() && reading.Verdict != observed.Verdict {
 			report.Disagreements = append(report.Disagreements, Disagreement{check.ID, run.Release, run.Platform, reading, observed})
 		}

@@ -24,7 +24,7 @@ func concluding[Input *query.Build | []*recording.Recording](verdict finders.Ver
 // examined reads and observes a check that gives these verdicts. An empty one is a method that it lacks.
 func examined(symptom bool, read, observed finders.Verdict) Report {
 	set := Set{{ID: "a", Symptom: symptom, Read: concluding[*query.Build](read), Scenarios: []string{"s"}, Observe: concluding[[]*recording.Recording](observed)}}
-	return set.Observe(set.Read(query.New(&finders.Program{})), Probe{}, map[string]*recording.Recording{"s": {}})
+	return set.Observe(query.New(&finders.Program{}), set.Read(query.New(&finders.Program{})), Probe{}, map[string]*recording.Recording{"s": {}})
 }
 
 func TestReadingAndRunningAreSettledIntoOneVerdict(t *testing.T) {

@@ -25,6 +25,23 @@ type Result struct {
 	Probes        finders.List[Probe]        `json:"probes"`
 	// Reports holds the same by release, without the baseline.
 	Reports []Report `json:"-"`
+	Asked
+}
+
+// Asked is the checks that the user chose.
+type Asked struct {
+	Checks Set `json:"-"`
+	// Skipped holds the names that were given to --skip.
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// Flags spells the choice for a command that repeats it.
+func (a Asked) Flags() []string {
+	flags := a.Checks.Flags()
+	for _, name := range a.Skipped {
+		flags = append(flags, "--skip", name)
+	}
+	return flags
 }
 
 // Judging says what reports are held to.
@@ -33,11 +50,12 @@ type Judging struct {
 	Baseline *Report
 	// Named is set where the user asked for these checks by name, so that one left untested is no answer.
 	Named bool
+	Asked
 }
 
 // Judge sums up reports. A fault that is certain outranks a verdict that is not.
 func Judge(reports []Report, judging Judging) Result {
-	result := Result{Reports: reports}
+	result := Result{Reports: reports, Asked: judging.Asked}
 	for _, report := range reports {
 		result.Releases = append(result.Releases, report.Release)
 		result.Findings = append(result.Findings, report.Findings...)

@@ -29,6 +29,11 @@ const (
 	Message       Part = "message"
 )
 
+// Parts lists them.
+func Parts() []Part {
+	return []Part{Model, Endpoint, Beta, Header, Field, Role, BlockType, ToolType, SchemaKeyword, Marks, ToolPart, System, Message}
+}
+
 // Kind says what happened to a thing.
 type Kind string
 

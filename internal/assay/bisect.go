@@ -57,8 +57,9 @@ func (s Search) sample(ctx context.Context, r *release.Release) (bisect.Sample, 
 		return sample, nil
 	}
 	examined, err := s.Examiner.Examine(ctx, subject)
-	for _, finding := range examined.Findings {
-		answer := bisect.Answer{Version: r.Version, Finding: &finding, Command: bisect.Question{Check: finding.Check}.Command(r.Argument, s.Examiner.Flags()...)}
+	for i, finding := range examined.Findings {
+		flags := slices.Concat(s.Examiner.Checks[i:i+1].Flags(), s.Examiner.Flags(), s.Examiner.baselineFlags())
+		answer := bisect.Answer{Version: r.Version, Finding: &finding, Command: bisect.Question{Check: finding.Check}.Command(r.Argument, flags...)}
 		answer.Disputed = slices.ContainsFunc(examined.Disagreements, func(d check.Disagreement) bool { return d.Check == finding.Check })
 		sample.Answers = append(sample.Answers, answer)
 	}

@@ -45,7 +45,7 @@ func (e Examiner) examine(ctx context.Context, subject Subject, isBaseline bool)
 	report.Header = header
 	switch {
 	case errors.Is(err, probe.ErrCannotRun):
-		return e.Checks.Observe(report, check.Probe{NotRun: err.Error()}, nil), nil, nil
+		return e.Checks.Observe(subject.Build, report, check.Probe{NotRun: err.Error()}, nil), nil, nil
 	case err != nil || played == nil:
 		return report, nil, err
 	}
@@ -57,7 +57,7 @@ func (e Examiner) examine(ctx context.Context, subject Subject, isBaseline bool)
 	if run.Baseline != nil {
 		err = sameConfiguration(*run.Baseline, played.Set)
 	}
-	return e.Checks.Observe(report, run, played.Recordings), &played.Set, err
+	return e.Checks.Observe(subject.Build, report, run, played.Recordings), &played.Set, err
 }
 
 // ExamineAll judges what some arguments name.
@@ -65,21 +65,25 @@ func (e Examiner) ExamineAll(ctx context.Context, lib *library.Library, argument
 	return Map(ctx, lib, arguments, func(subject Subject) (check.Report, error) { return e.Examine(ctx, subject) })
 }
 
-// ExamineAgainst judges a baseline, and then the others with its recordings at hand.
-func (e Examiner) ExamineAgainst(ctx context.Context, lib *library.Library, baseline string, arguments []string) (before check.Report, after []check.Report, err error) {
-	err = With(ctx, lib, baseline, func(subject Subject) (err error) {
+// Against judges a baseline, and gives work its report and an examiner that has its recordings at hand.
+// Where baseline is empty, the report is nil.
+func (e Examiner) Against(ctx context.Context, lib *library.Library, baseline string, work func(Examiner, *check.Report) error) error {
+	if baseline == "" {
+		return work(e, nil)
+	}
+	return With(ctx, lib, baseline, func(subject Subject) error {
 		if e.Prober != nil && !subject.IsKept() {
 			e.baseline = new(probe.TargetOf(subject.release))
 		}
 		withoutHeader := e
 		withoutHeader.Header = false
-		before, e.baselineRecordings, err = withoutHeader.examine(ctx, subject, true)
-		if err == nil {
-			after, err = e.ExamineAll(ctx, lib, arguments)
+		before, recorded, err := withoutHeader.examine(ctx, subject, true)
+		if err != nil {
+			return err
 		}
-		return err
+		e.baselineRecordings = recorded
+		return work(e, &before)
 	})
-	return before, after, err
 }
 
 // Runner says whether and how releases are run. The zero value runs none, and still takes the recordings of a folder.
@@ -100,6 +104,14 @@ func (r Runner) Flags() []string {
 		return nil
 	}
 	return append([]string{"--probe"}, r.Configuration.Flags()...)
+}
+
+// baselineFlags is empty unless a baseline was run.
+func (r Runner) baselineFlags() []string {
+	if r.baselineRecordings == nil {
+		return nil
+	}
+	return []string{"--baseline", r.baselineRecordings.Release.Argument}
 }
 
 // record returns what some checks need played, or nil where nothing is run.

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay"
+
 	"github.com/dustin/go-humanize"
 
-	"ccassay"
 	"ccassay/finders"
 	"ccassay/finders/check"
 	"ccassay/finders/recording"
@@ -76,7 +77,7 @@ func (p Probing) Probe(ctx context.Context, subject Subject) (Probed, error) {
 		Facts: run.Facts, Notes: run.Notes, Limits: run.Limits, Timing: played.Timing,
 	}
 	observed := make([]finders.Finding, len(p.Checks))
-	parallel.Each(len(observed), func(i int) { observed[i] = p.Checks[i].Observation(subject.Identity, run, played.Recordings) })
+	parallel.Each(len(observed), func(i int) { observed[i] = p.Checks[i].Observation(subject.Build, run, played.Recordings) })
 	for i, finding := range observed {
 		switch {
 		case finding.Verdict != finders.Untested || check.IsRun(finding.Check) || p.Named:

@@ -28,6 +28,8 @@ type Reporter struct {
 	Home string
 	// Named is set where the user chose the checks, and All where every detail is wanted.
 	Named, All bool
+	// Skipped holds the names that were given to --skip.
+	Skipped []string
 }
 
 // ReleaseReport is all that a report says of one release.
@@ -116,11 +118,13 @@ func (r Reporter) Assemble(parts []ReleaseReport) Report {
 		report.Releases, report.Drift = append(report.Releases, part.Artefact), append(report.Drift, part.Drift)
 		examined, counted = append(examined, part.Report), append(counted, part.Counted)
 	}
-	report.Result, report.Comparison = check.Judge(examined, check.Judging{}), marker.Compare(r.Markers, counted)
+	report.Result, report.Comparison = check.Judge(examined, check.Judging{Asked: r.asked()}), marker.Compare(r.Markers, counted)
 	report.Scope, report.Markers = report.Comparison.Scope, report.Comparison.Rows
 	report.Commands = r.commands(parts)
 	return report
 }
+
+func (r Reporter) asked() check.Asked { return check.Asked{Checks: r.Checks, Skipped: r.Skipped} }
 
 // Boundaries returns the report of the first and last release, and of those on either side of a changed verdict.
 func (r Report) Boundaries() Report {
@@ -156,6 +160,7 @@ func (r Reporter) commands(parts []ReleaseReport) []string {
 	if at := slices.IndexFunc(parts, func(part ReleaseReport) bool { return part.Probe != nil && part.Probe.NotRun == "" }); at >= 0 {
 		probing = append([]string{"--probe"}, parts[at].Probe.Configuration.Flags()...)
 	}
+	probing = slices.Concat(probing, r.baselineFlags(), r.asked().Flags())
 	if r.All {
 		probing = append(probing, "--all")
 	}

@@ -13,6 +13,9 @@ import (
 	"ccassay/internal/quote"
 )
 
+// NoPairs is what is unwitnessed in a recording that lacks nothing but a second request.
+const NoPairs finders.Unknown = "no request continued another"
+
 // witness looks for the signs that the scenario did what it is for, without which an unbroken rule shows nothing.
 func (p *play) witness(witnesses []recording.Witness) {
 	for _, w := range witnesses {
@@ -33,7 +36,7 @@ func (p *play) witness(witnesses []recording.Witness) {
 		}
 	}
 	if p.Pairs == 0 {
-		p.Unwitnessed = cmp.Or(p.Unwitnessed, "no request continued another")
+		p.Unwitnessed = cmp.Or(p.Unwitnessed, NoPairs)
 	}
 }
 

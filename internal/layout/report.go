@@ -46,7 +46,7 @@ func (l reportLayout) document() doc.Document {
 	}
 	return slices.Concat(
 		l.opening(labels),
-		section("Verdicts", doc.Document{verdictChart(labels, findings, reports.VerdictTable(l.Result))}, reports.ProbeNotes(l.Result)),
+		section("Verdicts", doc.Document{verdictChart(labels, findings, reports.VerdictTable(l.Result))}, reports.ProbeNotes(l.Result), reports.Skipped(l.Result)),
 		section("Checks", l.checks()),
 		section("Facts and evidence", l.evidence()),
 		section("Markers", markerBlocks(labels, l.Comparison)),
@@ -125,8 +125,11 @@ func (l reportLayout) checks() doc.Document {
 			start = end
 		}
 		document = append(document, doc.Heading{Level: 3, Text: explained.ID}, doc.Paragraph{doc.Say(explained.Fault)}, runs)
-		if affected {
-			document = append(document, doc.Details{Summary: "Who is affected, the cost and the workaround", Body: reports.Consequences(explained)})
+		if consequences := reports.Consequences(explained); affected && consequences != nil {
+			document = append(document, doc.Details{Summary: "Who is affected, the cost and the workaround", Body: consequences})
+		}
+		if explained.Origin != nil {
+			document = append(document, doc.Details{Summary: "The rule, from " + explained.Origin.Source, Body: reports.Script(explained)})
 		}
 		if affected && explained.Script != "" {
 			document = append(document, doc.Details{Summary: "The scenario, step by step", Body: reports.Script(explained)})

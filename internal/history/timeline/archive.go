@@ -25,7 +25,7 @@ type Archive struct {
 	Library *library.Library
 	// Code is the source of this program, which says whether what is indexed is still what it would read.
 	Code *rules.Code
-	// Checks are those whose verdicts are kept. They must be written in that source, and not loaded from a file.
+	// Checks are those whose verdicts are kept, besides rules. They must be written in that source, and not loaded from a file.
 	Checks check.Set
 	// Progress is told of each release that was indexed, and how many of all that makes.
 	Progress func(release string, done, all int)

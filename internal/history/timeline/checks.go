@@ -18,13 +18,13 @@ type Check struct {
 
 // Keeps reports whether the index can answer for a check.
 func (a *Archive) Keeps(c check.Check) bool {
-	return c.Read == nil || slices.Contains(a.Checks.IDs(), c.ID)
+	return c.Read == nil || c.Origin != nil || slices.Contains(a.Checks.IDs(), c.ID)
 }
 
 // findings returns a check's finding in each build, and nil where it is not indexed.
 func (s shelf) findings(c check.Check) ([]*finders.Finding, error) {
 	if !s.Keeps(c) {
-		return nil, fmt.Errorf("the index keeps only the verdicts of built-in checks; for %s, use bisect --all", c.ID)
+		return nil, fmt.Errorf("the index keeps only the verdicts of built-in checks and of rules; for %s, use bisect --all", c.ID)
 	}
 	if c.Read == nil { // only a run can tell, whatever the release
 		return slices.Repeat([]*finders.Finding{new(c.Reading(query.New(&finders.Program{})))}, len(s.builds)), nil

@@ -136,7 +136,8 @@ func (f *filler) tidy() {
 // partsToRead returns every part that a build lacks, or none if it has all that were asked for.
 func (f *filler) partsToRead(build npm.Build) (lacks []part, err error) {
 	err = f.read(f.at, []npm.Build{build}, func(s shelf) error {
-		for _, p := range partsFor(list.Kinds(), f.Checks) {
+		ofRules := slices.DeleteFunc(slices.Clone(f.asked), func(p part) bool { return p.reader != ruleReader })
+		for _, p := range append(partsFor(list.Kinds(), f.Checks), ofRules...) {
 			records, err := s.records(p)
 			if err != nil {
 				return err

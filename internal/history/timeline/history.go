@@ -134,6 +134,7 @@ func IndexCommand(releases string, q Question) string {
 	if q.Kind != nil && !IsWording(*q.Kind) {
 		arguments = append(arguments, "--kind", q.Kind.Name)
 	}
+	arguments = append(arguments, q.Checks.Flags()...)
 	for _, id := range q.Checks.IDs() {
 		arguments = append(arguments, "--check", id)
 	}

@@ -39,8 +39,15 @@ func listPart(kind list.Kind) part {
 	}}
 }
 
+const ruleReader = "finders/check/rules"
+
+// checkPart keeps a rule's verdicts under the digest of its file, so that an edited rule is read anew.
 func checkPart(c check.Check) part {
-	return part{"check " + c.ID, "finders/check/builtin", func(b *query.Build) index.Addition {
+	name, reader := "check "+c.ID, "finders/check/builtin"
+	if c.Origin != nil {
+		name, reader = name+" "+c.Origin.Digest, ruleReader
+	}
+	return part{name, reader, func(b *query.Build) index.Addition {
 		return index.Addition{Record: index.Record{Finding: index.Keep(c.Reading(b))}}
 	}}
 }

@@ -49,7 +49,7 @@ func (s shelf) recallChecks(memory *bisect.Memory, checks check.Set) error {
 		memory.Checks[c.ID] = map[int]bisect.Answer{}
 		for i, finding := range findings {
 			if finding != nil {
-				command := bisect.Question{Check: c.ID}.Command(s.builds[i].Argument())
+				command := bisect.Question{Check: c.ID}.Command(s.builds[i].Argument(), check.Set{c}.Flags()...)
 				memory.Checks[c.ID][i] = bisect.Answer{Version: s.builds[i].Version, Finding: finding, Command: command, Indexed: true}
 			}
 		}
