@@ -74,7 +74,8 @@ func AudienceOf(text string) Audience {
 		return ReleaseNotes
 	case strings.HasPrefix(text, "#!") || strings.Count(head, ";\n")+strings.Count(head, "{\n")+strings.Count(head, "\n//") > max(strings.Count(head, "\n")/5, 2):
 		return Script
-	case len(text) > longestPrompt || strings.HasPrefix(text, "---\nname:"):
+	case len(text) > longestPrompt || strings.HasPrefix(text, "---\nname:"),
+		len(text) > sample && strings.HasPrefix(text, "# ") && strings.Count(text, "```")+strings.Count(text, "---|") > 2:
 		return Manual
 	}
 	toModel := 2*count("the user", "The user", "You are ", "this tool", "This tool", "system-reminder", "IMPORTANT", "your response", "your reply", "your answer", "the person") +

@@ -124,6 +124,9 @@ func changeLines(fact diff.FactChange) (lines []doc.Paragraph) {
 		return []doc.Paragraph{{{Text: fact.Name + ": " + quote.Title(fact.Before), Style: doc.Deleted}}}
 	case len(fact.Before)+len(fact.After) > longestWhole:
 		spaced := strings.NewReplacer(`","`, `" "`, `"]`, `" ]`, `["`, `[ "`)
+		if strings.HasPrefix(fact.Before, "{") {
+			spaced = strings.NewReplacer(",", ", ")
+		}
 		for _, edit := range diff.WordEdits(spaced.Replace(fact.Before), spaced.Replace(fact.After)) {
 			lines = append(lines, append(doc.Paragraph{name}, editSpans(edit)...))
 		}

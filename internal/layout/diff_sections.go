@@ -146,6 +146,9 @@ func ownerRank(owner string) int {
 	return 1
 }
 
+// isNoSentence tells the features that the sections on texts do not show.
+func isNoSentence(feature string) bool { return !strings.Contains(feature, " ") }
+
 // codeSection shows a small change whole. Of a large one it lists the functions near a topic.
 func codeSection(d *diff.KindDiff) noteSection {
 	const few, longestHunk = 12, 60
@@ -155,7 +158,7 @@ func codeSection(d *diff.KindDiff) noteSection {
 		s.quota = few / 2
 	}
 	for _, item := range d.Changed {
-		if total <= few || item.Topic != "" && len(item.Gained)+len(item.Lost) > 0 {
+		if total <= few || item.Topic != "" && slices.ContainsFunc(slices.Concat(item.Gained, item.Lost), isNoSentence) {
 			s.entries = append(s.entries, doc.Delta{functionLine(item)})
 		}
 		if lines := strings.Split(strings.TrimSuffix(item.Diff, "\n"), "\n"); total <= NoteDiffs && len(lines) <= longestHunk {

@@ -13,14 +13,15 @@ type looseSentence struct {
 	// previous is the sentence before it, and follows is set if that is the loose sentence before it too.
 	previous string
 	follows  bool
-	// own is set if the other release lacks it, and elsewhere if that has it in these words or in others.
+	// own is set if the other release lacks it, and elsewhere if that has it, or a part of it, in these words or in others.
 	own, elsewhere bool
 }
 
 func (p *passage) loosen(previous string, sentences []string, other wording) {
 	for i, sentence := range sentences {
 		holds, known := other.holds(sentence)
-		p.loose = append(p.loose, &looseSentence{text: sentence, in: p, previous: previous, follows: i > 0, own: known && !holds, elsewhere: holds})
+		inPart := other.withoutHeld(sentence) != sentence
+		p.loose = append(p.loose, &looseSentence{text: sentence, in: p, previous: previous, follows: i > 0, own: known && !holds, elsewhere: holds || inPart})
 		previous = sentence
 	}
 }

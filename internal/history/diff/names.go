@@ -69,6 +69,11 @@ func (c *comparison) confirm(kinds []string, items map[string][]list.Item, owner
 		counts = func(m query.Match) bool { return m.StandsAlone() && !m.InSentence() }
 	}
 	mentioned := spelledIn(other.Build, other.Basis(), doubted, counts)
+	if owner == c.before {
+		for name, inAssets := range spelledIn(other.Build, query.BasisAssets, doubted, counts) {
+			mentioned[name] = mentioned[name] || inAssets
+		}
+	}
 	// A build without source holds the runtime's own JavaScript among its strings.
 	var inRuntime map[string]bool
 	if owner.Basis() == query.BasisStrings && other.Basis() == query.BasisSource {

@@ -119,7 +119,15 @@ func addDescriptions(tools *KindDiff, prompts KindDiff) {
 		if i < 0 {
 			i, tools.Changed = len(tools.Changed), append(tools.Changed, ChangedItem{Name: name, Location: at})
 		}
-		tools.Changed[i].Edits = append(tools.Changed[i].Edits, edits...)
+		// A description can quote the schema's, whose edits the facts show.
+		tool := &tools.Changed[i]
+		for _, edit := range edits {
+			if !slices.ContainsFunc(tool.Facts, func(f FactChange) bool {
+				return strings.Contains(f.Before, edit.Deleted) && strings.Contains(f.After, edit.Inserted) && strings.Contains(f.After, edit.Before)
+			}) {
+				tool.Edits = append(tool.Edits, edit)
+			}
+		}
 	}
 	for _, prompt := range prompts.Changed {
 		add(prompt.Owner, prompt.Location, prompt.Edits...)

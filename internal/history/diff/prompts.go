@@ -76,6 +76,11 @@ func (c *comparison) prompts(d *KindDiff) {
 			d.edited(p, edits)
 		}
 	}
+	for _, changed := range d.Changed {
+		for i, edit := range changed.Edits {
+			changed.Edits[i].Deleted = inAfter.withoutHeld(edit.Deleted)
+		}
+	}
 }
 
 func textsOf(passages []*passage) []string {

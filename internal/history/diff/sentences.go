@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccassay/finders/list"
 	"ccassay/finders/query"
 )
 
@@ -97,8 +98,8 @@ func (c *comparison) wordingOf(s *side, passages []*passage) wording {
 		return found, found != nil
 	}
 	found, _ := query.MapStrings(s.Build, wantedIn)
-	for _, document := range s.texts.documents {
-		more, _ := wantedIn(query.String{Text: document.Text})
+	for _, text := range append(filledTemplates(s), textsOfItems(s.texts.documents)...) {
+		more, _ := wantedIn(query.String{Text: text})
 		found = append(found, more)
 	}
 	for _, phrase := range slices.Concat(found...) {
@@ -110,6 +111,26 @@ func (c *comparison) wordingOf(s *side, passages []*passage) wording {
 		w.tolerance = longestConstant + phraseLength - 1
 	}
 	return w
+}
+
+// filledTemplates returns a release's own templates with their constant slots filled, since words of a text can move into a constant.
+func filledTemplates(s *side) (texts []string) {
+	code, unknown := s.Code()
+	for _, item := range s.texts.literals {
+		if unknown == "" && strings.Contains(item.Text, query.Slot) && strings.Contains(item.Text, " ") {
+			for _, use := range code.UsesOf(query.String{Location: item.Location}) {
+				texts = append(texts, use.Template())
+			}
+		}
+	}
+	return texts
+}
+
+func textsOfItems(items []list.Item) (texts []string) {
+	for _, item := range items {
+		texts = append(texts, item.Text)
+	}
+	return texts
 }
 
 // holds reports whether the release has a sentence, if the sentence is long enough to tell.
@@ -125,4 +146,19 @@ func (w wording) holds(sentence string) (holds, known bool) {
 		}
 	}
 	return present, known && (present || w.tolerance == 0)
+}
+
+// shortestTelling is the length from which a reader would look for a deleted text in the new release.
+const shortestTelling = 25
+
+// withoutHeld puts an ellipsis for each stretch of a deleted text, between its slots, that the release has or that is too short to tell.
+func (w wording) withoutHeld(deleted string) string {
+	for stretch := range strings.SplitSeq(deleted, query.Slot) {
+		for _, sentence := range sentences(stretch) {
+			if holds, known := w.holds(sentence); len(sentence) >= shortestTelling && len(sentence) < len(deleted) && (holds || !known) {
+				deleted = strings.Replace(deleted, sentence, "…", 1)
+			}
+		}
+	}
+	return deleted
 }

@@ -31,7 +31,7 @@ func (e Edit) placedAfter(sentence string) Edit {
 func (e Edit) widened(inAfter wording) Edit {
 	join := func(a, b string) string { return strings.TrimSpace(a + " " + b) }
 	for e.Before+e.After != "" {
-		if holds, _ := inAfter.holds(e.Deleted); !holds {
+		if holds, known := inAfter.holds(e.Deleted); !holds && (known || len(e.Deleted) < shortestTelling) {
 			break
 		}
 		cut := strings.LastIndexByte(e.Before, ' ') + 1
