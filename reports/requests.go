@@ -58,7 +58,7 @@ func RequestOutline(changes []requests.Change, mostLines int) doc.Changes {
 		c := group[0]
 		line := doc.Paragraph{{Text: strings.ReplaceAll(string(c.Part), "_", " "), Style: doc.Strong}}
 		if isListed(c) {
-			line = append(line, doc.Say(" "+strings.TrimSpace(c.Aspect+" "+string(c.Change))+": "))
+			line = append(line, doc.Say(" "+listTitle(c)+": "))
 			for i, member := range group {
 				if mostLines > 0 && i == mostNames {
 					line = append(line, doc.Say(fmt.Sprintf("and %d more", len(group)-i)), doc.Say(""))
@@ -84,16 +84,23 @@ func RequestOutline(changes []requests.Change, mostLines int) doc.Changes {
 	return lines
 }
 
+func listTitle(c requests.Change) string {
+	if c.Aspect == "loading" {
+		return "now " + c.After
+	}
+	return strings.TrimSpace(c.Aspect + " " + string(c.Change))
+}
+
 // isListed reports a change of which the name says enough.
 func isListed(c requests.Change) bool {
 	named := []requests.Part{requests.Beta, requests.Role, requests.BlockType, requests.ToolType, requests.SchemaKeyword}
-	return IsText(c) || slices.Contains(named, c.Part) || c.Part == requests.ToolPart && c.Aspect == ""
+	return IsText(c) || slices.Contains(named, c.Part) || c.Part == requests.ToolPart && (c.Aspect == "" || c.Aspect == "loading")
 }
 
 func groupChanges(changes []requests.Change) (groups [][]requests.Change) {
-	places := map[requests.Change]int{}
+	places := map[string]int{}
 	for _, c := range changes {
-		kind := requests.Change{Part: c.Part, Aspect: c.Aspect, Change: c.Change}
+		kind := string(c.Part) + " " + listTitle(c)
 		at, isKnown := places[kind]
 		if !isKnown || !isListed(c) {
 			at, groups = len(groups), append(groups, nil)

@@ -86,12 +86,15 @@ func (s Set) Scenarios() ([]*scenario.Scenario, error) {
 	}
 	var needed []*scenario.Scenario
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		found, err := scenario.Builtin(name)
-		switch brought := own[name]; {
-		case brought != nil && err == nil && brought.Digest() != found.Digest():
-			return nil, fmt.Errorf("a built-in scenario is named %s already", name)
-		case brought != nil:
-			found, err = brought, brought.Validate()
+		var err error
+		found := own[name]
+		switch {
+		case found == nil:
+			found, err = scenario.Builtin(name)
+		case scenario.File(name) != nil:
+			err = fmt.Errorf("a built-in scenario is named %s already", name)
+		default:
+			err = found.Validate()
 		}
 		if err != nil {
 			return nil, err

@@ -49,7 +49,7 @@ type Change struct {
 	Part Part `json:"part"`
 	// Name is that of the header, beta, field, role, type, keyword or tool. A message goes by its role.
 	Name string `json:"name"`
-	// Aspect says what of a tool changed: description, schema, options or, for all tools, order.
+	// Aspect says what of a tool changed: description, schema, options, loading (defined or on demand) or, for all tools, order.
 	Aspect string `json:"aspect,omitempty"`
 	Change Kind   `json:"change"`
 	// Before is empty for what was added, and After for what was removed.
@@ -82,7 +82,7 @@ func Compare(before, after *Summary) Difference {
 	d.named(ToolType, byName(before.ToolTypes), byName(after.ToolTypes))
 	d.named(SchemaKeyword, byName(before.SchemaKeywords), byName(after.SchemaKeywords))
 	d.value(Change{Part: Marks, Name: "cache_control", Before: strings.Join(before.Marks, ", "), After: strings.Join(after.Marks, ", ")})
-	d.tools(before.Tools, after.Tools)
+	d.tools(before, after)
 	d.value(Change{Part: System, Name: "billing", Before: before.Billing, After: after.Billing})
 	d.value(Change{Part: System, Name: "blocks", Before: strconv.Itoa(len(before.System)), After: strconv.Itoa(len(after.System))})
 	d.value(Change{Part: System, Name: "prompt", Before: strings.Join(before.System, blockSeparator), After: strings.Join(after.System, blockSeparator)})
@@ -128,10 +128,31 @@ func byName(names []string) map[string]string {
 	return set
 }
 
-func (d *Difference) tools(before, after []Tool) {
-	gone, keptBefore := split(before, after)
-	come, keptAfter := split(after, before)
+func (d *Difference) tools(before, after *Summary) {
+	const defined, onDemand = "defined", "on demand"
+	gone, keptBefore := split(before.Tools, after.Tools)
+	come, keptAfter := split(after.Tools, before.Tools)
+	// A tool that is only named is still offered.
+	var moved []Change
+	wasNamed, isNamed := byName(before.OnDemand), byName(after.OnDemand)
+	for _, name := range sortedSet(slices.Concat(before.OnDemand, after.OnDemand)) {
+		_, wasDefined := gone[name]
+		_, isDefined := come[name]
+		switch {
+		case wasDefined:
+			moved = append(moved, Change{Part: ToolPart, Name: name, Aspect: "loading", Change: Changed, Before: defined, After: onDemand})
+			delete(gone, name)
+		case isDefined:
+			moved = append(moved, Change{Part: ToolPart, Name: name, Aspect: "loading", Change: Changed, Before: onDemand, After: defined})
+			delete(come, name)
+		case wasNamed[name] == "":
+			come[name] = ""
+		case isNamed[name] == "":
+			gone[name] = ""
+		}
+	}
 	d.named(ToolPart, gone, come)
+	d.Changes = append(d.Changes, moved...)
 	earlier := map[string]Tool{}
 	for _, tool := range keptBefore {
 		earlier[tool.Name] = tool

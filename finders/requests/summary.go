@@ -3,11 +3,9 @@
 package requests
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +42,8 @@ type Summary struct {
 	// Marks gives each cache mark as its place and what it asks for.
 	Marks finders.List[string] `json:"marks"`
 	Tools finders.List[Tool]   `json:"tools"`
+	// OnDemand names the tools that a message offers through tool search, and that the request does not define.
+	OnDemand finders.List[string] `json:"tools_on_demand"`
 	// Billing is the billing block, and System the text of each other block of the system prompt.
 	Billing string               `json:"billing"`
 	System  finders.List[string] `json:"system"`
@@ -133,64 +133,6 @@ func (s *Summary) addField(path string, value gjson.Result, depth int) {
 	}
 }
 
-func (s *Summary) addTools(tools []messages.Block) {
-	keywords := map[string]bool{}
-	for _, block := range tools {
-		tool := Tool{Name: cmp.Or(block.Name, block.Type)}
-		var options []string
-		gjson.Parse(block.JSON).ForEach(func(key, value gjson.Result) bool {
-			switch key.Str {
-			case "name":
-			case "description":
-				tool.Description = value.Str
-			case "input_schema":
-				tool.Schema = indented(value)
-				addKeywords(keywords, value, 0)
-			default:
-				options = append(options, key.Raw+":"+value.Raw)
-			}
-			return true
-		})
-		if options != nil {
-			tool.Options = "{" + strings.Join(options, ",") + "}"
-		}
-		s.Tools, s.ToolTypes = append(s.Tools, tool), append(s.ToolTypes, cmp.Or(block.Type, "custom"))
-	}
-	s.ToolTypes, s.SchemaKeywords = sortedSet(s.ToolTypes), slices.Sorted(maps.Keys(keywords))
-}
-
-// indented leaves a value as it is where that would take far more room, as with one that nests without end.
-func indented(value gjson.Result) string {
-	const mostBrackets = 2000
-	var text bytes.Buffer
-	if strings.Count(value.Raw, "{")+strings.Count(value.Raw, "[") > mostBrackets || json.Indent(&text, []byte(value.Raw), "", " ") != nil {
-		return value.Raw
-	}
-	return text.String()
-}
-
-// addKeywords walks a JSON Schema. It tells keywords from the names of properties, and from data such as a default.
-func addKeywords(keywords map[string]bool, schema gjson.Result, depth int) {
-	if depth == maxDepth || schema.Type != gjson.JSON {
-		return
-	}
-	schema.ForEach(func(key, value gjson.Result) bool {
-		if schema.IsObject() {
-			keywords[key.Str] = true
-		}
-		switch key.Str {
-		case "const", "default", "enum", "examples", "dependentRequired":
-		case "properties", "patternProperties", "$defs", "definitions", "dependentSchemas":
-			for _, inner := range value.Map() {
-				addKeywords(keywords, inner, depth+1)
-			}
-		default:
-			addKeywords(keywords, value, depth+1)
-		}
-		return true
-	})
-}
-
 func (s *Summary) addBlocks(request messages.Request) {
 	for _, block := range request.System {
 		s.System, s.BlockTypes = append(s.System, block.Text), append(s.BlockTypes, block.Type)
@@ -198,6 +140,7 @@ func (s *Summary) addBlocks(request messages.Request) {
 	texts := map[string][]string{}
 	for _, block := range request.Messages {
 		texts[block.Role], s.BlockTypes = append(texts[block.Role], cmp.Or(block.Text, block.JSON)), append(s.BlockTypes, block.Type)
+		s.OnDemand = append(s.OnDemand, block.AnnouncedTools()...)
 		for name, value := range gjson.Parse(block.Settings).Map() {
 			s.addField("messages[]."+name, value, 0)
 		}
@@ -205,7 +148,7 @@ func (s *Summary) addBlocks(request messages.Request) {
 	for role, blocks := range texts {
 		s.Messages[role] = strings.Join(blocks, blockSeparator)
 	}
-	s.BlockTypes = sortedSet(s.BlockTypes)
+	s.BlockTypes, s.OnDemand = sortedSet(s.BlockTypes), slices.DeleteFunc(sortedSet(s.OnDemand), request.Offers)
 	for _, block := range request.Marks() {
 		details := slices.DeleteFunc([]string{block.Role, block.CacheTTL, gjson.Get(block.Mark, "scope").Str}, func(detail string) bool { return detail == "" })
 		s.Marks = append(s.Marks, fmt.Sprintf("%s (%s)", block.Place, strings.Join(details, " ")))

@@ -20,9 +20,15 @@ const MaxBytes = 256 << 10
 // Parse reads a scenario's file. An unknown key is an error.
 //
 // A Scenario can also be a field of a larger document. Decode that with KnownFields, and call Validate.
-func Parse(file []byte) (*Scenario, error) { return parse(file, "") }
+func Parse(file []byte) (*Scenario, error) {
+	s, err := decode(file, "")
+	if err != nil {
+		return nil, err
+	}
+	return s, s.Validate()
+}
 
-func parse(file []byte, name string) (*Scenario, error) {
+func decode(file []byte, name string) (*Scenario, error) {
 	if len(file) > MaxBytes {
 		return nil, fmt.Errorf("a scenario is limited to %d KiB", MaxBytes>>10)
 	}
@@ -35,7 +41,7 @@ func parse(file []byte, name string) (*Scenario, error) {
 	if !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF) {
 		return nil, errors.New("a file holds one scenario, and this one goes on after ---")
 	}
-	return s, s.Validate()
+	return s, nil
 }
 
 //go:embed builtin/*.yaml
@@ -66,7 +72,7 @@ func Builtin(name string) (*Scenario, error) {
 	if file == nil {
 		return nil, fmt.Errorf("there is no scenario %q", name)
 	}
-	return parse(file, name)
+	return decode(file, name) // a test validates them all
 }
 
 // Digest is the same for two scenarios that play alike.
@@ -75,6 +81,24 @@ func (s *Scenario) Digest() string {
 	hash := sha256.New()
 	_ = yaml.NewEncoder(hash).Encode(s) // these types always encode
 	return hex.EncodeToString(hash.Sum(nil)[:length])
+}
+
+// checkSize refuses a scenario that YAML's aliases have made far larger than its file.
+func (s *Scenario) checkSize() error {
+	if yaml.NewEncoder(&limitedWriter{room: 2 * MaxBytes}).Encode(s) != nil {
+		return fmt.Errorf("with its aliases written out, a scenario is limited to %d KiB", 2*MaxBytes>>10)
+	}
+	return nil
+}
+
+type limitedWriter struct{ room int }
+
+func (w *limitedWriter) Write(data []byte) (int, error) {
+	w.room -= len(data)
+	if w.room < 0 {
+		return 0, io.ErrShortWrite
+	}
+	return len(data), nil
 }
 
 // JSON is a value that is written in YAML and sent as JSON, with its keys in their order.

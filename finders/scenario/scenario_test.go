@@ -31,7 +31,7 @@ func TestEveryBuiltinScenarioIsValidAndSaysWhatItIs(t *testing.T) {
 	digests := map[string]bool{}
 	for _, name := range scenario.Names() {
 		s, err := scenario.Builtin(name)
-		if err != nil || s.Name != name || !strings.HasSuffix(s.About, ".") || digests[s.Digest()] {
+		if err != nil || s.Validate() != nil || s.Name != name || !strings.HasSuffix(s.About, ".") || digests[s.Digest()] {
 			t.Fatalf("%s: %v, %+v", name, err, s)
 		}
 		digests[s.Digest()] = true
@@ -68,6 +68,7 @@ func TestMistakes(t *testing.T) {
 		{start, start + "env: {'--': x}\n", "cannot name a variable"},
 		{start, start + "settings: &a {b: *a}\n", "line 2: an alias"},
 		{start, start + "#" + strings.Repeat("x", scenario.MaxBytes), "256 KiB"},
+		{start, start + "about: &a " + strings.Repeat("x", 100_000) + "\nflags: [*a, *a, *a, *a, *a, *a]\n", "aliases written out"},
 		{sample, sample + "---\n" + sample, "one scenario"},
 		{sample, start, "runs: there must be 1 to 8"},
 	} {

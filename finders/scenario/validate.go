@@ -23,6 +23,9 @@ const (
 
 // Validate says what is wrong with a scenario, and where.
 func (s *Scenario) Validate() error {
+	if err := s.checkSize(); err != nil {
+		return err
+	}
 	err := cmp.Or(
 		validName("name", s.Name, ""),
 		each("needs", s.Needs, func(program string) error { return validName("program", program, "._+") }),

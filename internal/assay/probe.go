@@ -79,11 +79,12 @@ func (p Probing) Probe(ctx context.Context, subject Subject) (Probed, error) {
 	observed := make([]finders.Finding, len(p.Checks))
 	parallel.Each(len(observed), func(i int) { observed[i] = p.Checks[i].Observation(subject.Build, run, played.Recordings) })
 	for i, finding := range observed {
-		switch {
-		case finding.Verdict != finders.Untested || check.IsRun(finding.Check) || p.Named:
-			result.Findings = append(result.Findings, finding)
-		case len(p.Checks[i].Scenarios) > 0:
+		isLeftOut := finding.Verdict == finders.Untested && !check.IsRun(finding.Check)
+		if isLeftOut && len(p.Checks[i].Scenarios) > 0 {
 			result.Facts = append(result.Facts, finders.UnknownFact(strings.ReplaceAll(finding.Check, "-", "_"), finders.Unknown(finding.Reason)))
+		}
+		if !isLeftOut || p.Named {
+			result.Findings = append(result.Findings, finding)
 		}
 	}
 	result.Outcome = check.OutcomeOf(result.Findings, p.Named)

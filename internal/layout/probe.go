@@ -81,6 +81,7 @@ func (l ProbeLayout) request(s *requests.Summary) (lines doc.Bullets) {
 	add("block types", s.BlockTypes...)
 	add("cache marks", s.Marks...)
 	add("tools", requests.Names(s.Tools)...)
+	add("tools on demand", s.OnDemand...)
 	add("tool types", s.ToolTypes...)
 	add("schema keywords", s.SchemaKeywords...)
 	add("billing block", s.Billing)

@@ -108,3 +108,20 @@ func (r Request) ModifiedNotices(path string) []string {
 	}
 	return notices
 }
+
+// AnnouncedTools returns the names of the deferred tools that a block lists, one to a line after its heading.
+func (b Block) AnnouncedTools() (names []string) {
+	isListing := false
+	for line := range strings.Lines(b.Text) {
+		line = strings.TrimSpace(line)
+		isListing = isListing && line != "" && !strings.ContainsAny(line, " <")
+		if isListing {
+			names = append(names, line)
+		}
+		isListing = isListing || strings.Contains(line, DeferredToolsHeading) || line == "<available-deferred-tools>"
+	}
+	return names
+}
+
+// DeferredToolsHeading is part of the sentence with which a release announces deferred tools.
+const DeferredToolsHeading = "deferred tools are now available"

@@ -42,7 +42,7 @@ func Select(ids []string, run bool) (check.Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		checks = append(checks, Run(s))
+		checks = append(checks, runCheck(s))
 	}
 	return checks.Only(ids...)
 }

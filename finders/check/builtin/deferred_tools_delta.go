@@ -186,7 +186,7 @@ func observeDeferredToolsDelta(c conversation.Resumed, finding *finders.Finding)
 func announcements(request messages.Request) []string {
 	var places []string
 	for _, block := range request.Messages {
-		if strings.Contains(block.Text, "deferred tools are now available") {
+		if strings.Contains(block.Text, messages.DeferredToolsHeading) {
 			places = append(places, block.Place)
 		}
 	}

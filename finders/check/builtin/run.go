@@ -16,8 +16,14 @@ import (
 	"ccassay/internal/quote"
 )
 
-// Run returns the check run/NAME of a scenario, which need not be a built-in one.
+// Run returns the check run/NAME of a scenario that is not a built-in one.
 func Run(s *scenario.Scenario) check.Check {
+	own := runCheck(s)
+	own.Own = []*scenario.Scenario{s}
+	return own
+}
+
+func runCheck(s *scenario.Scenario) check.Check {
 	return check.Check{
 		ID:         check.RunPrefix + s.Name,
 		Fault:      strings.TrimSpace(s.About + " Every request should extend the prefix that its parent left in the prompt cache, keep the history, and be valid for the API."),
@@ -26,7 +32,6 @@ func Run(s *scenario.Scenario) check.Check {
 		Workaround: "Move to a release that is clear; ccassay bisect with --check and --probe finds where that changes.",
 		Symptom:    true,
 		Scenarios:  []string{s.Name},
-		Own:        []*scenario.Scenario{s},
 		Script:     string(scenario.File(s.Name)),
 		Observe:    observeRun,
 	}

@@ -1,5 +1,5 @@
 about: The connection closes in the middle of a reply.
-waits: 1s
+waits: 2s
 files:
   notes.txt: "first line\nsecond line\n"
 runs:

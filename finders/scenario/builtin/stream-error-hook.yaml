@@ -9,8 +9,10 @@ settings:
       - hooks:
           - type: command
             command: echo '{"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"Context from the hook."}}'
+# The terminal interface shows this error and does not try again.
 runs:
-  - steps:
+  - driver: sdk
+    steps:
       - prompt: Read my notes.
         replies:
           - {call: Read, input: {file_path: /probe/work/notes.txt}}
@@ -19,5 +21,6 @@ runs:
         witness: [Context from the hook.]
         intended: [messages]
       - prompt: Is there anything else?
-  - steps:
+  - driver: sdk
+    steps:
       - prompt: Carry on from where we were.

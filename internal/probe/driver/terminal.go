@@ -16,6 +16,10 @@ import (
 
 const (
 	enter, escape = "\r", "\x1b"
+	// clearLine removes the prompt that an interruption puts back for editing.
+	clearLine = "\x15"
+	// givenUp is far longer than even a starved interface leaves its spinner alone.
+	givenUp = 10 * time.Second
 	// quiet is how long an idle interface leaves the screen alone. A busy one redraws its spinner more often.
 	quiet = 400 * time.Millisecond
 	// pasteGap parts Enter from the text before it, or the two would be taken for a paste.
@@ -127,16 +131,24 @@ func (t *terminal) act(ctx context.Context, index int) {
 	}
 }
 
-// clearLine removes the prompt that an interruption puts back for editing.
-const clearLine = "\x15"
-
 func (t *terminal) awaitTurn(ctx context.Context, prompted int) {
-	if !t.interrupted {
-		t.server.Await(ctx, prompted, func(p standin.Progress) bool { return p.ClosedBy != 0 || !p.Expected })
-	}
-	if progress := t.server.Progress(prompted); progress.ClosedBy != 0 && !t.interrupted {
-		t.awaitBriefly(ctx, 0, standin.Mark(progress.ClosedBy), "API Error")
+	if !t.interrupted && t.awaitLastReply(ctx, prompted) {
+		t.awaitBriefly(ctx, 0, standin.Mark(t.server.Progress(prompted).ClosedBy), "API Error")
 	}
 	t.interrupted = false
 	t.awaitBriefly(ctx, quiet)
+}
+
+// awaitLastReply reports false where there is none, or the release has given the turn up before it.
+func (t *terminal) awaitLastReply(ctx context.Context, step int) bool {
+	for standin.Pause(ctx, polling) {
+		progress := t.server.Progress(step)
+		t.mutex.Lock()
+		idle := time.Since(t.drawnAt)
+		t.mutex.Unlock()
+		if progress.ClosedBy != 0 || !progress.Expected || idle > givenUp {
+			return progress.ClosedBy != 0
+		}
+	}
+	return false
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/smithy-go/eventstream"
 
@@ -113,6 +114,9 @@ func (r response) send(ctx context.Context, w http.ResponseWriter, to endpoint, 
 	case scenario.CutStall:
 		<-ctx.Done()
 	case scenario.CutClose:
+		// A client that gets the start and the end at once takes it for a failure to connect, and goes another way.
+		const timeToRead = time.Second
+		Pause(ctx, timeToRead)
 		panic(http.ErrAbortHandler) // the way to make net/http drop a connection
 	}
 }
