@@ -28,7 +28,7 @@ func astGrep(version string) peer {
 }
 
 func jobs() []job {
-	return slices.Concat(markerJobs(), expressionJobs(), readingJobs(), codeJobs(), otherJobs(), historyJobs())
+	return slices.Concat(markerJobs(), expressionJobs(), readingJobs(), codeJobs(), otherJobs(), historyJobs(), probeJobs())
 }
 
 func markerJobs() (list []job) {

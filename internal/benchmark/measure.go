@@ -24,9 +24,21 @@ type job struct {
 	target float64
 }
 
+// keepOutput, as the last word of a command, sends its output to the file out.
+const keepOutput = ">out"
+
 type peer struct {
-	name    string
+	name string
+	// command is nil where the peer is the release that ccassay has just run.
 	command []string
+}
+
+func (p peer) seconds() (float64, error) {
+	if p.command == nil {
+		return releaseSeconds()
+	}
+	seconds, _, err := timeCommand(p.command)
+	return seconds, err
 }
 
 // measurement holds medians, in seconds.
@@ -53,7 +65,7 @@ func (j job) measure(budget time.Duration) (m measurement, err error) {
 		if err != nil {
 			return m, err
 		}
-		peerTime, _, err := timeCommand(j.peer.command)
+		peerTime, err := j.peer.seconds()
 		if err != nil {
 			return m, err
 		}
@@ -97,6 +109,14 @@ func timeCommand(words []string) (seconds float64, peakBytes int64, err error) {
 	var complaint bytes.Buffer
 	command := exec.Command(words[0], words[1:]...)
 	command.Stderr = &complaint
+	if words[len(words)-1] == keepOutput {
+		out, err := os.Create("out")
+		if err != nil {
+			return 0, 0, err
+		}
+		defer out.Close()
+		command.Args, command.Stdout = words[:len(words)-1], out
+	}
 	started := time.Now()
 	err = command.Run()
 	seconds = time.Since(started).Seconds()
