@@ -3,6 +3,7 @@ package marker
 import (
 	"errors"
 	"iter"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -210,4 +211,28 @@ func FuzzMarkers(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestManyExpressionsCountAsEachDoesAlone(t *testing.T) {
+	// The second string lies across the border of two pieces of a search.
+	texts := []string{"alpha_one", "beta_two beta_three", "gamma-delta", "alpha_one again", `say "alpha_q"`}
+	source := `f("` + texts[0] + `",` + strings.Repeat(" ", 256<<10-18) + `"` + texts[1] + `","gamma\u2014delta",` + strings.Repeat(" ", 600<<10) + `"alpha_one again","say \"alpha_q\"")`
+	var patterns []query.Pattern
+	for _, expression := range []string{`alpha_\w+`, `beta_t\w+`, `(beta_two|alpha_one) \w+`, `gamma.delta`, `"alpha_q"`, `absent_\d`, `beta_\d`, `[a-z]{5}_q`, `(?i)ALPHA_one`} {
+		patterns = append(patterns, query.Pattern{Text: expression, IsRegex: true})
+	}
+	for _, program := range []*finders.Program{markerSource(source, "alpha_last"), tablesOf(true, texts...)} {
+		count := func(patterns ...query.Pattern) []Count {
+			set, err := NewSet(patterns, ScopeProgram)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return set.Count(query.New(program)).Counts
+		}
+		for i, together := range count(patterns...) {
+			if alone := count(patterns[i])[0]; !reflect.DeepEqual(alone, together) || together.Found() == (i == 5 || i == 6) {
+				t.Errorf("%s: alone %s, together %s", patterns[i].Text, alone, together)
+			}
+		}
+	}
 }

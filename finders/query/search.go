@@ -204,10 +204,11 @@ func (h haystack) match(found search.Match) Match {
 
 func (h haystack) search(patterns []Pattern, keep int) []Matches {
 	results, all := h.searchLiterals(patterns, keep), make([]Matches, len(patterns))
+	narrowed := h.Narrow(regexesOf(patterns))
 	for i, pattern := range patterns {
 		all[i].Basis = h.basis
 		if pattern.IsRegex {
-			results[i], all[i].Unknown = h.searchRegex(pattern, keep)
+			results[i], all[i].Unknown = haystack{narrowed[i], h.basis, h.locate}.searchRegex(pattern, keep)
 		}
 		all[i].Count = results[i].Count
 		for _, found := range results[i].Matches {

@@ -30,10 +30,8 @@ func (b *Build) searchTables(patterns []Pattern, keep int) []Matches {
 		for _, reading := range pattern.Readings() {
 			texts, owners = append(texts, reading), append(owners, i)
 		}
-		if pattern.IsRegex {
-			all[i] = entriesMatching(tables, pattern.regex, keep)
-		}
 	}
+	matchEntries(tables, patterns, all, keep)
 	eachEntryHolding(tables, texts, func(at finders.Location, entry []byte, held []int) {
 		for i, text := range held {
 			owner := &all[owners[text]]

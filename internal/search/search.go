@@ -15,6 +15,8 @@ type Corpus struct {
 	Texts [][]byte
 	// Discard, if set, is called with each large part that the search has finished with.
 	Discard func([]byte)
+	// only, unless it is nil, is the pieces that are worth reading.
+	only []Match
 }
 
 // Match is the bytes from Start up to End of one of a corpus's texts.
@@ -56,13 +58,20 @@ const (
 
 // pieces cuts the texts for the workers.
 func (c Corpus) pieces() []Match {
+	if c.only != nil {
+		return c.only
+	}
 	pieces := make([]Match, 0, len(c.Texts))
 	for i, text := range c.Texts {
 		for start := 0; start < len(text); start += pieceSize {
-			pieces = append(pieces, Match{Text: i, Start: start, End: min(start+pieceSize, len(text))})
+			pieces = append(pieces, c.piece(i, start))
 		}
 	}
 	return pieces
+}
+
+func (c Corpus) piece(text, start int) Match {
+	return Match{Text: text, Start: start, End: min(start+pieceSize, len(c.Texts[text]))}
 }
 
 // share hands the parts out in batches of about size bytes. Each worker gets

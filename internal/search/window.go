@@ -17,8 +17,9 @@ type plan struct {
 	left, right []shape
 }
 
+const shortestUsefulLiteral = 4
+
 func newPlan(root *syntax.RegexNode) plan {
-	const shortestUsefulLiteral = 4
 	parts, shaper := sequence(root), newShaper(root)
 	shapes := make([]shape, len(parts))
 	for i, part := range parts {
