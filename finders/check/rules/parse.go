@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -53,7 +54,7 @@ func (p *parser) parse(source string, file []byte) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return plainly(err)
+			return syntaxError(err, file)
 		case root.Content[0].ShortTag() == "!!null": // nothing but comments
 			continue
 		}
@@ -75,7 +76,7 @@ func (p *parser) add(node *yaml.Node, origin check.Origin) error {
 	}
 	rule := Rule{Origin: origin}
 	if err := node.Decode(&rule.written); err != nil {
-		return plainly(err)
+		return errors.New(plainly(err))
 	}
 	if err := rule.validate(node); err != nil {
 		return err
@@ -128,23 +129,36 @@ func spell(node *yaml.Node) string {
 	return text.String()
 }
 
-// plainly takes the library's name off its message, and names the usual causes.
-func plainly(err error) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
+// plainly takes the library's name off its message.
+func plainly(err error) string {
 	if several, ok := errors.AsType[*yaml.TypeError](err); ok {
-		message = several.Errors[0]
+		return several.Errors[0]
 	}
-	switch {
-	case strings.Contains(message, "UTF-8"), strings.Contains(message, "control characters"):
-		message += "; save the file as plain UTF-8 text"
-	case strings.Contains(message, "escape character"), strings.Contains(message, "hexdecimal"):
-		message += "; put a text with a backslash in single quotes"
-	case strings.Contains(message, "max depth"), strings.Contains(message, "already defined"), strings.Contains(message, "aliasing"):
-	default:
-		message += "; indent with spaces, and put a text that has punctuation in quotes"
+	return strings.TrimPrefix(err.Error(), "yaml: ")
+}
+
+// syntaxError names what copying and saving do to a file, since the library's message shows neither that nor, at times, a line.
+func syntaxError(err error, file []byte) error {
+	message := plainly(err)
+	for i, line := range strings.Split(string(file), "\n") {
+		switch {
+		case strings.Contains(line, "\x00"): // UTF-16, whose bytes say nothing here
+		case !utf8.ValidString(line) && strings.Contains(message, "UTF-8"):
+			return fmt.Errorf("line %d: it is not UTF-8 text; save the file as UTF-8", i+1)
+		case strings.HasPrefix(line, "```"):
+			return fmt.Errorf("line %d: remove the ``` that Markdown puts around code", i+1)
+		case strings.Contains(line, ":\u00a0") || strings.HasPrefix(strings.TrimLeft(line, " "), "\u00a0"):
+			return fmt.Errorf("line %d: it has a no-break space where a plain one is needed", i+1)
+		}
 	}
 	if !strings.HasPrefix(message, "line ") {
 		message = "it is not valid YAML: " + message
+	}
+	switch {
+	case strings.Contains(message, "escape character"), strings.Contains(message, "hexdecimal"):
+		message += "; put a text with a backslash in single quotes"
+	case !strings.Contains(message, "max depth"):
+		message += "; indent with spaces, and put a text that has punctuation in quotes"
 	}
 	return errors.New(message)
 }

@@ -23,7 +23,13 @@ func Prober(t testing.TB) *probe.Prober {
 // RequireNode is to Node what Prober is to the sandbox.
 func RequireNode(t testing.TB) {
 	t.Helper()
-	if _, ok := sandbox.LookPath(os.Getenv("PATH"), "node"); !ok {
-		lacking(t, "node is not on PATH")
+	RequireProgram(t, "node")
+}
+
+// RequireProgram is the same for any program.
+func RequireProgram(t testing.TB, name string) {
+	t.Helper()
+	if _, ok := sandbox.LookPath(os.Getenv("PATH"), name); !ok {
+		lacking(t, name+" is not on PATH")
 	}
 }
