@@ -84,10 +84,7 @@ func (a *app) bisect(command *cobra.Command, span, baseline string, search assay
 	if search.Examiner.Prober != nil {
 		checks = nil
 	}
-	search.Memory, err = a.archive(lib).Recall(command.Context(), releases, markers, checks)
-	if err != nil {
-		return err
-	}
+	search.Memory = a.archive(lib).Recall(command.Context(), releases, markers, checks)
 	if baseline == "" && search.Examiner.Prober != nil && search.Examiner.Checks.NeedsBaseline() {
 		baseline = releases[0].Published.Argument()
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"runtime"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -16,14 +17,16 @@ type Sought struct {
 }
 
 // Search shows visit the blocks that can hold what is sought. Only a searchable part can be asked for less than
-// every text. Blocks come in batches, on every processor, and are valid only during the call.
+// every text. Blocks come in batches, on several processors, and are valid only during the call.
 func (v *View) Search(part string, sought Sought, visit func([]Block)) error {
 	all, err := v.series(part + blocksOf)
 	if err != nil {
 		return err
 	}
 	count := int(all.count())
-	return parallel.For((count+groupSize-1)/groupSize, func(group int) error {
+	// A group can have 20 MB mapped, so memory would otherwise grow with the processors.
+	const mostAtOnce = 4
+	return parallel.Limited(min(runtime.GOMAXPROCS(0), mostAtOnce), (count+groupSize-1)/groupSize, func(group int) error {
 		return v.apart(func(tx *bolt.Tx) error {
 			blocks, err := groupCandidates(tx, part, group, min(groupSize, count-group*groupSize), sought)
 			if err != nil {

@@ -90,3 +90,14 @@ func TestTheTextsDependOnLittle(t *testing.T) {
 		t.Error(diff, err)
 	}
 }
+
+func FuzzSkim(f *testing.F) {
+	f.Add(reader)
+	f.Fuzz(func(t *testing.T, file string) {
+		code, _ := skim([]byte(file))
+		again, _ := skim(slices.Clone(code))
+		if len(code) > len(file)+1 || string(again) != string(code) {
+			t.Errorf("%q, and then %q", code, again)
+		}
+	})
+}

@@ -11,9 +11,9 @@ import (
 	"ccassay/internal/library"
 )
 
-// Recall gives a bisection what the index already knows of a range. It indexes nothing.
-func (a *Archive) Recall(ctx context.Context, releases []library.Reference, markers []query.Pattern, checks check.Set) (memory bisect.Memory, err error) {
-	err = a.withIndex(func(at location) error {
+// Recall gives a bisection what the index already knows of a range. It indexes nothing, and a bisection can do without it.
+func (a *Archive) Recall(ctx context.Context, releases []library.Reference, markers []query.Pattern, checks check.Set) (memory bisect.Memory) {
+	err := a.withIndex(func(at location) error {
 		memory = bisect.Memory{}
 		if !at.area.Has(at.name) {
 			return nil
@@ -34,7 +34,11 @@ func (a *Archive) Recall(ctx context.Context, releases []library.Reference, mark
 			return s.recallMarkers(&memory, markers)
 		})
 	})
-	return memory, err
+	if err != nil {
+		a.Library.Note("going on without the index: " + err.Error())
+		return bisect.Memory{}
+	}
+	return memory
 }
 
 func (s shelf) recallChecks(memory *bisect.Memory, checks check.Set) error {
