@@ -120,8 +120,10 @@ func timeCommand(words []string) (seconds float64, peakBytes int64, err error) {
 	started := time.Now()
 	err = command.Run()
 	seconds = time.Since(started).Seconds()
-	// ccassay's 3 and 4 are verdicts.
-	if code := command.ProcessState.ExitCode(); err != nil && (words[0] != "ccassay" || code < 3) {
+	// ccassay's 3 and 4 are verdicts, and ripgrep's 1 says that nothing matched.
+	code := command.ProcessState.ExitCode()
+	isAnswer := words[0] == "ccassay" && code >= 3 || words[0] == "rg" && code == 1
+	if err != nil && !isAnswer {
 		return 0, 0, fmt.Errorf("%s: %w: %s", strings.Join(words, " "), err, &complaint)
 	}
 	return seconds, command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10, nil
