@@ -32,7 +32,9 @@ func (v *View) Search(part string, sought Sought, visit func([]Block)) error {
 			if err != nil {
 				return err
 			}
-			return visitBlocks(tx, part, blocks, visit)
+			// A small batch stays in the processor's cache from its checksums to its search, but each phrase costs something for each batch.
+			const smallBatch, phrasesForABlock = 32, 8
+			return visitBlocks(tx, part, blocks, smallBatch+len(sought.Phrases)/phrasesForABlock, visit)
 		})
 	})
 }
@@ -57,9 +59,7 @@ func groupCandidates(tx *bolt.Tx, part string, group, size int, sought Sought) (
 	return numbers, s.err
 }
 
-func visitBlocks(tx *bolt.Tx, part string, numbers []int, visit func([]Block)) error {
-	// A batch stays in the processor's cache from its checksums to its search.
-	const batchSize = 32
+func visitBlocks(tx *bolt.Tx, part string, numbers []int, batchSize int, visit func([]Block)) error {
 	all, err := seriesOf(tx, part+blocksOf)
 	if err != nil {
 		return err
