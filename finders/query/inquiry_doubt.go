@@ -58,7 +58,9 @@ func (p Pattern) regexDoubt() doubt {
 func (p Pattern) mayBeOnlyCode() bool {
 	words := strings.Split(plainSpaces(p.Text), " ")
 	for i := 1; i < len(words); i++ {
-		if !precedesWord(lastWord(words[i-1])) && !followsWord(firstWord(words[i])) {
+		// At an end of the text, the keyword can lie outside it.
+		atAnEnd := i == 1 && words[0] == "" || i == len(words)-1 && words[i] == ""
+		if !atAnEnd && !precedesWord(lastWord(words[i-1])) && !followsWord(firstWord(words[i])) {
 			return p.CouldBeCode()
 		}
 	}

@@ -97,10 +97,11 @@ func (t *Texts) addModule(module finders.Module) finders.Unknown {
 	return ""
 }
 
+// addWords keeps a subtraction whole, since a marker such as length-1 passes for a name.
 func (t *Texts) addWords(code string, seen map[string]bool) {
 	for start := 0; start < len(code); start++ {
 		end := start
-		for end < len(code) && jsindex.IsWordByte(code[end]) {
+		for end < len(code) && (jsindex.IsWordByte(code[end]) || code[end] == '-') {
 			end++
 		}
 		if word := code[start:end]; word != "" && !seen[word] {

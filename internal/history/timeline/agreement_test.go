@@ -47,7 +47,7 @@ func publishProse(w *world, random *rand.Rand) (said []string) {
 		code := ""
 		for _, piece := range pieces[i*5:][:templates-10] {
 			inTemplate := strings.NewReplacer("`", "\\`", `\`, `\\`, "é", `\xE9`, "—", `\u2014`)
-			code += fmt.Sprintf("if(o.someFlag)throw new Error(%s);say(`%s${tool}%s`);", strconv.QuoteToASCII(piece[0]), inTemplate.Replace(piece[0]), inTemplate.Replace(piece[1]))
+			code += fmt.Sprintf("if(o.someFlag-1)throw new Error(%s);say(`%s${tool}%s`);", strconv.QuoteToASCII(piece[0]), inTemplate.Replace(piece[0]), inTemplate.Replace(piece[1]))
 			image.Literals = append(image.Literals, piece[:]...)
 		}
 		version, asset := fmt.Sprintf("1.0.%d", i), buntest.Module{Name: "guide.md", Kind: buntest.Text, Contents: strings.Join(guide[i*40:], "\n")}
@@ -79,7 +79,7 @@ func TestAGapIsShownOnlyWhereOpeningTheReleaseCountsZero(t *testing.T) {
 	w, random := newWorld(t, 0), rand.New(rand.NewPCG(3, 3))
 	said := publishProse(w, random)
 	var markers []query.Pattern
-	for _, text := range []string{"new Error", "someFlag", "o.someFlag", "throw new", "${tool}"} {
+	for _, text := range []string{"new Error", "someFlag", "o.someFlag", "throw new", " Error", "someFlag-1", "${tool}"} {
 		markers = append(markers, query.Literal(text))
 	}
 	for len(markers) < 600 {
