@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -44,10 +43,25 @@ type form struct {
 
 // catalogue is the forms of each item that was asked for, by name.
 type catalogue struct {
-	kind  list.Kind
-	part  part
-	forms map[string][]form
+	kind list.Kind
+	part part
+	// mutex guards the rest while the index is searched.
 	mutex sync.Mutex
+	forms map[string][]form
+	// stopped says why an expression was not tried on every item.
+	stopped finders.Unknown
+}
+
+func (c *catalogue) stop(reason finders.Unknown) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.stopped = reason
+}
+
+func (c *catalogue) count() int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return len(c.forms)
 }
 
 func (c *catalogue) add(name string, f form) {
@@ -64,6 +78,9 @@ func (s shelf) items(kind list.Kind, filter []query.Pattern) (items []Item, unli
 	}
 	if err := gather(c, filter); err != nil {
 		return nil, nil, err
+	}
+	if c.stopped != "" {
+		return nil, nil, errors.New(string(c.stopped))
 	}
 	records, err := s.records(c.part)
 	if err != nil {
@@ -111,32 +128,22 @@ func (s shelf) unlisted(records []*index.Record) []Span {
 }
 
 func (s shelf) gatherListed(c *catalogue, filter []query.Pattern) error {
-	var stopped finders.Unknown
-	var mutex sync.Mutex
-	matches := query.AnyOf(filter)
-	err := s.view.Search(c.part.name, index.Sought{}, func(blocks []index.Block) {
-		mutex.Lock()
-		defer mutex.Unlock()
+	return s.view.Search(c.part.name, index.Sought{}, func(blocks []index.Block) {
+		matches := query.AnyOf(filter)
 		for _, block := range blocks {
 			for number, text := range block.Texts() {
 				name, facts := index.SplitItem(bytescan.String(text))
 				isWanted, unknown := matches(name)
+				if unknown != "" {
+					c.stop(unknown)
+					return
+				}
 				if isWanted || len(filter) == 0 {
 					c.add(name, form{number, facts()})
 				}
-				stopped = cmp.Or(stopped, unknown)
 			}
 		}
 	})
-	return cmp.Or(err, errorOf(stopped))
-}
-
-// errorOf is for an expression that was stopped, without which there is no telling what items there are.
-func errorOf(stopped finders.Unknown) error {
-	if stopped == "" {
-		return nil
-	}
-	return errors.New(string(stopped))
 }
 
 // formsIn returns an item's form in each build, or nil where it is not listed.

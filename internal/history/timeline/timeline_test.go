@@ -231,3 +231,17 @@ func TestADamagedIndexStartsAgain(t *testing.T) {
 		w.expect(w.archive(), "1.0.0..1.0.1", oddOne(), "ap", 0)
 	}
 }
+
+func TestTooManyWordingsAreRefused(t *testing.T) {
+	w := newWorld(t, 0)
+	var code strings.Builder
+	for i := range mostWordings + 1 {
+		fmt.Fprintf(&code, `f("odd_one %d");`, i)
+	}
+	w.PublishScript("1.0.0", buntest.Script("1.0.0", code.String()))
+	kinds, _ := list.Select(list.Strings)
+	_, err := w.archive().History(t.Context(), []string{"1.0.0"}, Question{Markers: oddOne().Markers, Kind: &kinds[0]})
+	if err == nil || !strings.Contains(err.Error(), "over the limit") {
+		t.Error(err)
+	}
+}

@@ -1,10 +1,9 @@
 package timeline
 
 import (
-	"cmp"
+	"fmt"
 	"strings"
 
-	"ccassay/finders"
 	"ccassay/finders/list"
 	"ccassay/finders/query"
 	"ccassay/internal/bytescan"
@@ -12,31 +11,33 @@ import (
 	"ccassay/internal/quote"
 )
 
+const mostWordings = 5000
+
 // gatherWordings makes an item of each string that matches or, for prompts, of each line of a string or an asset.
 // Such texts have no name that outlasts an edit, so each wording is an item of its own.
 func (s shelf) gatherWordings(c *catalogue, filter []query.Pattern) error {
-	var stopped finders.Unknown
 	err := s.scan(query.NewInquiry(filter), func(b batch) {
 		if b.kind == texts.Name || b.kind == texts.Asset && c.kind.Name == list.Strings {
 			return
 		}
 		matches := query.AnyOf(filter)
-		for i, text := range b.texts {
-			for _, wording := range wordingsOf(bytescan.String(text), c.kind) {
+		for i := 0; i < len(b.texts) && c.count() <= mostWordings; i++ {
+			for _, wording := range wordingsOf(bytescan.String(b.texts[i]), c.kind) {
 				isWanted, unknown := matches(wording)
+				if unknown != "" {
+					c.stop(unknown)
+					return
+				}
 				if isWanted {
 					c.add(aroundMatch(wording, filter), form{number: b.numbers[i]})
-				}
-				if unknown != "" {
-					c.mutex.Lock()
-					stopped = unknown
-					c.mutex.Unlock()
-					return
 				}
 			}
 		}
 	})
-	return cmp.Or(err, errorOf(stopped))
+	if err == nil && c.count() > mostWordings {
+		return fmt.Errorf("the markers match over the limit of %d %s; make them longer", mostWordings, c.kind.Name)
+	}
+	return err
 }
 
 func wordingsOf(text string, kind list.Kind) []string {
