@@ -68,7 +68,7 @@ type Evidence struct {
 	Location
 	// Scenario names the recording that the excerpt is from, if it is from one.
 	Scenario string `json:"scenario,omitempty"`
-	Excerpt string `json:"excerpt"`
+	Excerpt  string `json:"excerpt"`
 	// Command shows the evidence again.
 	Command string `json:"command"`
 }
