@@ -1,6 +1,6 @@
 // Package bunbundle reads the payload of any Bun standalone executable: its
 // modules, its assets and, in a build compiled ahead of time, its image.
-// docs/bun-format.md describes the bytes.
+// docs/contributing/bun-format.md describes the bytes.
 package bunbundle
 
 import (

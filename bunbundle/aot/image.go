@@ -1,7 +1,7 @@
 // Package aot reads the image that Bun writes when it compiles a program ahead
 // of time: machine code and tables in place of source. Image.Tables lists its
 // strings. Image.Graph reads the code too, and tells what is done with them.
-// docs/bun-format.md describes the bytes.
+// docs/contributing/bun-format.md describes the bytes.
 package aot
 
 import (

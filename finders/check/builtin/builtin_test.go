@@ -227,13 +227,13 @@ func TestBuildsWithoutSource(t *testing.T) {
 }
 
 func TestManualListsEachCheck(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/checks.md")
+	manual, err := os.ReadFile("../../../docs/reference/checks.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, id := range Checks().IDs() {
 		if !strings.Contains(string(manual), "`"+id+"`") {
-			t.Errorf("docs/checks.md does not list %s", id)
+			t.Errorf("docs/reference/checks.md does not list %s", id)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func remedy(complaint string, appArmor bool) string {
 	case strings.Contains(complaint, "mount proc"):
 		return "A container seems to hide parts of /proc: " + inContainer + ". " + elsewhere
 	case appArmor:
-		return "AppArmor restricts user namespaces here: give bwrap a profile that allows userns, as docs/probe.md shows, " +
+		return "AppArmor restricts user namespaces here: give bwrap a profile that allows userns, as docs/reference/probe.md shows, " +
 			"or run sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. " + elsewhere
 	}
 	return "It must be allowed to create user namespaces. In a container, " + inContainer +

@@ -1,5 +1,5 @@
 // Package buntest builds small Bun executables for tests. It follows
-// docs/bun-format.md and shares no code with the readers.
+// docs/contributing/bun-format.md and shares no code with the readers.
 package buntest
 
 import (

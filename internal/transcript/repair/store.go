@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// storeFormat is the version of the records. docs/transcripts.md describes it.
+	// storeFormat is the version of the records. docs/reference/transcripts.md describes it.
 	storeFormat = 1
 	storeSuffix = ".ccassay"
 	// recentBackups is how many backups are kept besides the first.
