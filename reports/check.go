@@ -13,11 +13,9 @@ import (
 
 // Check lays out what is affected or got worse, and counts the rest.
 func Check(result check.Result) doc.Document {
-	var document doc.Document
-	if len(result.Reports) == 1 {
-		document = doc.Document{checkHeading(result)}
-	} else {
-		document = VerdictTable(result)
+	document := checkOpening(result)
+	if len(result.Reports) != 1 {
+		document = append(document, VerdictTable(result)...)
 	}
 	if len(result.Reports) == 1 || result.Baseline != nil {
 		document = append(document, Leading(leadingFindings(result))...)
@@ -27,10 +25,7 @@ func Check(result check.Result) doc.Document {
 
 // CheckInFull lays out every finding with its facts and evidence.
 func CheckInFull(result check.Result) doc.Document {
-	var document doc.Document
-	if len(result.Reports) == 1 {
-		document = doc.Document{checkHeading(result)}
-	}
+	document := checkOpening(result)
 	if len(result.Reports) != 1 || result.Baseline != nil {
 		document = append(document, VerdictTable(result)...)
 	}
@@ -41,6 +36,17 @@ func CheckInFull(result check.Result) doc.Document {
 		document = append(document, ExaminedDetails(examined)...)
 	}
 	return slices.Concat(document, ProbeNotes(result), Skipped(result), requestLines(result), checkSummary(result))
+}
+
+// checkOpening names a single release. Against a baseline it also gives the answer, which is all that some readers want.
+func checkOpening(result check.Result) (document doc.Document) {
+	if len(result.Reports) == 1 {
+		document = append(document, checkHeading(result))
+	}
+	if result.Baseline != nil {
+		document = append(document, baselineSummary(result))
+	}
+	return document
 }
 
 func checkHeading(result check.Result) doc.Heading {

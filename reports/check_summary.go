@@ -69,7 +69,7 @@ func Tally(findings []finders.Finding) string {
 
 func checkSummary(result check.Result) doc.Document {
 	if result.Baseline != nil {
-		return append(trendLines(result), baselineSummary(result))
+		return trendLines(result)
 	}
 	summary := doc.Paragraph{doc.Say(Tally(result.Findings))}
 	if i := slices.IndexFunc(result.Findings, func(f finders.Finding) bool { return f.Verdict == finders.Affected }); i >= 0 {

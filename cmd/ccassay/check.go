@@ -62,8 +62,8 @@ The exit code is 3 if anything is affected, else 4 if anything is unknown. With
 			return doc.Write(a.output(), check.Explanation{Checks: []check.Check(checks)}, reports.Explanation)
 		},
 	}
-	flags.choice.register(command, "only", "run only the check with this `ID`; can be repeated")
-	command.Flags().StringSliceVar(&flags.explain, "explain", nil, "say whom the check with this `ID` affects, at what cost, and the workaround")
+	flags.choice.register(command, "only", "run only the check with this `ID`; repeatable")
+	command.Flags().StringSliceVar(&flags.explain, "explain", nil, "say whom the check with this `ID` affects, at what cost, and the workaround; repeatable")
 	a.registerBaseline(command, &flags.baseline, "fail only on what got worse since this `RELEASE`")
 	command.Flags().BoolVar(&flags.all, "all", false, "show every check, with its facts and evidence")
 	flags.probing.register(command, "also run each release in a sandbox, to settle what reading cannot")

@@ -43,7 +43,7 @@ release lists is unconfirmed unless the other shows it absent.`,
 			return a.diff(command, arguments, &flags)
 		},
 	}
-	command.Flags().StringSliceVar(&flags.kinds, "kind", nil, "compare only these `kinds`, in full, and run no checks")
+	command.Flags().StringSliceVar(&flags.kinds, "kind", nil, "compare only this `kind`, in full, and run no checks; repeatable")
 	command.Flags().BoolVar(&flags.all, "all", false, "show every change")
 	flags.markers.registerPatterns(command, "keep the changes that hold")
 	flags.probing.register(command, "also run both releases in a sandbox, and compare their first requests")

@@ -59,7 +59,7 @@ means absent.`,
 		},
 	}
 	flags.markers.registerPatterns(command, "follow")
-	command.Flags().StringVar(&flags.kind, "kind", "", "follow the items of this `list`")
+	command.Flags().StringVar(&flags.kind, "kind", "", "follow the items of this `kind`")
 	flags.choice.register(command, "check", "follow the verdicts that reading gives the check with this `ID`; repeatable")
 	completeFlag(command, "kind", list.KindNames())
 	return withFormats(command, doc.Text, doc.Markdown, doc.CSV, doc.JSON, doc.HTML)

@@ -45,7 +45,7 @@ func (m *markerFlags) registerPatterns(command *cobra.Command, verb string) {
 	}
 	flags.FuncP("marker", "m", verb+" this `text`; repeatable", collect(false, false))
 	flags.FuncP("regex", "e", verb+" this regular `expression`; repeatable", collect(true, false))
-	flags.Func("markers", verb+" each line of this `file`; - is stdin", collect(false, true))
+	flags.Func("markers", verb+" each line of this `file` (- is stdin); repeatable", collect(false, true))
 }
 
 // arguments spells the markers again as flags.

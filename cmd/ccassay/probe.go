@@ -60,7 +60,7 @@ Exit code 3 means that a finding is affected, and 4 that one is unknown.`,
 	}
 	command.Flags().StringVar(&probing.Keep, "keep", "", "save the recordings in a new or empty `folder`, which can then stand for the release")
 	command.Flags().StringVar(&probing.Archive, "archive", "", "write the first request's prompts and tools as files in a new or empty `folder`")
-	choice.register(command, "only", "play only what the check with this `ID` needs; can be repeated")
+	choice.register(command, "only", "play only what the check with this `ID` needs; repeatable")
 	command.Flags().BoolVar(&all, "all", false, "show every check, with its facts and evidence")
 	flags.registerConfiguration(command)
 	return proseFormats(command)

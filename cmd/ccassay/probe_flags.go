@@ -35,7 +35,7 @@ func (f *probeFlags) register(command *cobra.Command, help string) {
 
 func (f *probeFlags) registerConfiguration(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringArrayVar(&f.variables, "env", nil, "run releases with this `NAME=VALUE`; can be repeated")
+	flags.StringArrayVar(&f.variables, "env", nil, "run releases with this `NAME=VALUE`; repeatable")
 	flags.StringVar(&f.model, "model", "", "run releases with this `model`")
 	flags.StringVar(&f.settings, "settings", "", "run releases with this settings.json `file`")
 	flags.StringVar(&f.provider, "provider", "", "run releases as for this `cloud`: bedrock, vertex or foundry")

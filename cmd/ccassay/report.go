@@ -63,7 +63,7 @@ timeline and a marker chart, and leaves nothing out.`,
 	flags.probing.register(command, "also run each release in a sandbox, where there is one")
 	flags.probing.isOptional = true
 	command.Flags().BoolVar(&flags.all, "all", false, "also describe the checks that find no fault, with their facts and evidence")
-	flags.choice.register(command, "only", "include only the check with this `ID`; can be repeated")
+	flags.choice.register(command, "only", "include only the check with this `ID`; repeatable")
 	command.Flags().StringVar(&flags.conversation, "transcript", "", "add what this `conversation` shows: a file, an id or a folder")
 	a.registerBaseline(command, &flags.baseline, "hold the rules that compare two releases against this `RELEASE`")
 	return withFormats(command, doc.Markdown, doc.HTML, doc.Text, doc.JSON)

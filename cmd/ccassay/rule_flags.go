@@ -20,8 +20,8 @@ type checkChoice struct {
 func (c *checkChoice) register(command *cobra.Command, only, help string) {
 	flags := command.Flags()
 	flags.StringSliceVar(&c.Only, only, nil, help)
-	flags.StringSliceVar(&c.Skip, "skip", nil, "leave out the check with this `ID`; can be repeated")
-	flags.StringArrayVar(&c.sources, "rules", nil, "add the rules of this `file`, folder or built-in set, such as gateway; can be repeated")
+	flags.StringSliceVar(&c.Skip, "skip", nil, "leave out the check with this `ID`; repeatable")
+	flags.StringArrayVar(&c.sources, "rules", nil, "add the rules of this `file`, folder or built-in set, such as gateway; repeatable")
 	c.complete(command, only)
 	c.complete(command, "skip")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("rules", completeRules))

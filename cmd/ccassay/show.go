@@ -61,7 +61,7 @@ With --at there is no PATTERN. Put -- before a PATTERN that starts with a dash.`
 	flags := command.Flags()
 	flags.BoolVarP(&isRegexp, "regex", "e", false, "read PATTERN as a regular expression")
 	flags.StringVar(&at, "at", "", "show what is at `MODULE:OFFSET`, as evidence gives it")
-	flags.StringSliceVar(&options.Follow, "follow", nil, "also show the definition of a `NAME` in the code shown; can be repeated")
+	flags.StringSliceVar(&options.Follow, "follow", nil, "also show the definition of a `NAME` in the code shown; repeatable")
 	flags.IntVar(&options.Limit, "limit", 10, "most `places` to show, or 0 for all")
 	flags.IntVar(&options.Size, "size", 8000, "most `bytes` of source in one place, or 0 for no limit")
 	command.MarkFlagsMutuallyExclusive("at", "regex")

@@ -48,7 +48,7 @@ into a bug report.`,
 	})
 	command.Flags().BoolVar(&options.Paths, "paths", false, "show whole paths, which may name the user")
 	command.Flags().BoolVar(&options.All, "all", false, "list every finding, not only the first or costliest 50 of a kind")
-	command.Flags().StringVar(&resumer, "release", "", "the `release` that will resume the conversation")
+	command.Flags().StringVar(&resumer, "release", "", "the `RELEASE` that will resume the conversation")
 	probing.register(command, "run that release in a sandbox, as one without source needs")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command

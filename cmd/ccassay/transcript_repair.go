@@ -57,7 +57,7 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 		},
 	})
 	command.Flags().BoolVar(&options.Write, "write", false, "make the change")
-	command.Flags().StringVar(&resuming, "release", "", "the `release` that will resume it; if that one is not affected, nothing is changed")
+	command.Flags().StringVar(&resuming, "release", "", "the `RELEASE` that will resume it; if that one is not affected, nothing is changed")
 	probing.register(command, "run that release in a sandbox, as one without source needs")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
