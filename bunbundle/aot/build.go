@@ -72,7 +72,8 @@ func (b *builder) begin() error {
 	g := b.graph
 	g.nodes, g.functions = start.nodes, make([]functionRecord, b.functionCount()+1)
 	for f, module := range modules {
-		g.functions[f] = functionRecord{name: start.methodNames[f], module: module}
+		first, end := b.extentOf(f)
+		g.functions[f] = functionRecord{name: start.methodNames[f], module: module, size: uint32(end - first)}
 	}
 	g.functions[0].start = uint32(len(g.nodes))
 	b.walkers = make(chan *walker, runtime.GOMAXPROCS(0))

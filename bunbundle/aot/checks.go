@@ -1,8 +1,6 @@
 package aot
 
-import (
-	"ccassay/internal/aot/stubs"
-)
+import "ccassay/internal/aot/stubs"
 
 // mostWordsPerByte bounds the size of a graph by that of its image.
 const mostWordsPerByte = 2
@@ -74,7 +72,7 @@ func (b *builder) checkCode() error {
 		{stubs.Closure, "makes a closure"}, {stubs.Concatenate, "joins strings"}, {stubs.Array, "makes an array"},
 		{stubs.ConstantArray, "uses a constant array"}, {stubs.Regexp, "makes a regular expression"},
 		{stubs.CompareText, "compares a string"}, {stubs.Spread, "spreads an object"}, {stubs.Clone, "copies an object"}, {stubs.Append, "adds to an array"}, {stubs.AppendAll, "spreads an array"},
-		{stubs.Operation, "calls the runtime"},
+		{stubs.Operation, "calls the runtime"}, {stubs.Index, "reads by a computed key"},
 	} {
 		if b.all.actions[usual.action] == 0 && b.functionCount() >= manyFunctions {
 			return selfCheck("none of its %d functions %s in a way that this ccassay knows", b.functionCount(), usual.name)

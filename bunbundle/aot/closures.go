@@ -1,5 +1,7 @@
 package aot
 
+import "slices"
+
 // Closure returns the function of a closure.
 func (g *Graph) Closure(v Value) (Function, bool) {
 	w := v.word
@@ -52,4 +54,22 @@ func (g *Graph) Closures(f Function) (closures []Value) {
 		closures = append(closures, Value{word: function})
 	}
 	return closures
+}
+
+// ValueOf returns a function as a value that stands for all its closures.
+func (g *Graph) ValueOf(f Function) Value {
+	if f < 0 {
+		return Value{}
+	}
+	return Value{word: tagFunction.with(int(f))}
+}
+
+// Makers returns the functions that make a closure of a function, or that name it as a value if it captures nothing.
+func (g *Graph) Makers(f Function) (makers []Function) {
+	for _, position := range g.postings(g.ValueOf(f).word) {
+		if maker := g.functionAround(int(position)); maker != NoFunction {
+			makers = append(makers, maker)
+		}
+	}
+	return slices.Compact(makers)
 }

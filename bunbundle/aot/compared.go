@@ -2,7 +2,8 @@ package aot
 
 import (
 	"unicode/utf8"
-	"unsafe"
+
+	"ccassay/internal/bytescan"
 )
 
 // compareText notes a comparison with a text in Latin-1, which need not be in any list.
@@ -12,7 +13,7 @@ func (w *walker) compareText(stored []byte, subject word) {
 		w.spelling.decoded = utf8.AppendRune(w.spelling.decoded, rune(character))
 	}
 	decoded := w.spelling.decoded
-	number, known := w.texts.find(unsafe.String(unsafe.SliceData(decoded), len(decoded)))
+	number, known := w.texts.find(bytescan.String(decoded))
 	if !known {
 		number, w.out.newTexts = w.texts.count()+len(w.out.newTexts), append(w.out.newTexts, string(decoded))
 	}
@@ -21,14 +22,25 @@ func (w *walker) compareText(stored []byte, subject word) {
 	}
 }
 
+// shortText returns a text of up to eight characters that code holds in a register.
+// One of seven is held as its first four and its last four, which overlap.
+func shortText(packed uint64, length int) []byte {
+	const half = wordSize / 2
+	text := le.AppendUint64(nil, packed)
+	if length == wordSize-1 {
+		copy(text[half-1:], text[half:])
+	}
+	return text[:length]
+}
+
 // spelling puts together a text that exists only as instructions. These load the characters
 // of a string up to eight at a time, from its start on, and compare each lot with a constant.
 type spelling struct {
 	// loadedAt and loadedSize describe the latest load.
 	loadedAt, loadedSize int
-	// opened is the latest value whose contents were loaded, and subject the one that text is compared with.
-	opened, subject word
-	text, decoded   []byte
+	// loadedFrom is the base of that load, and subject the value that text is compared with.
+	loadedFrom, subject word
+	text, decoded       []byte
 }
 
 // compareCharacters takes a comparison with a constant for a part of a text, if the constant is printable ASCII.
@@ -48,16 +60,43 @@ func (w *walker) compareCharacters(constant word) {
 	}
 	if at == 0 {
 		w.endSpelling()
-		s.subject = s.opened
+		s.subject = w.stringAround(s.loadedFrom)
 	}
 	s.text = append(s.text[:at], lot[:size]...)
+}
+
+// wantsLast reports whether the latest load was of the one character that follows the text so far.
+func (s *spelling) wantsLast() bool {
+	return s.loadedSize == 1 && s.loadedAt == len(s.text) && s.loadedAt >= wordSize/2
+}
+
+// stringAround returns the string whose characters a pointer leads to. A string points to its contents, and those to the characters.
+func (w *walker) stringAround(characters word) word {
+	for range deepestLoop {
+		join := w.nodeOf(characters, nodeJoin)
+		if join == nil {
+			break
+		}
+		characters = w.operands[join.first]
+	}
+	for range 2 {
+		pointer := w.nodeOf(characters, nodeSlot)
+		if pointer == nil {
+			return unknown
+		}
+		characters = w.operands[pointer.first+1]
+	}
+	return characters
 }
 
 func (w *walker) endSpelling() {
 	// Anything shorter is as likely to be a number.
 	const shortest = 3
+	// The cases of a switch share their first comparisons, so most texts that are in no list are fragments.
 	if len(w.spelling.text) >= shortest {
-		w.compareText(w.spelling.text, w.spelling.subject)
+		if number, isListed := w.texts.find(bytescan.String(w.spelling.text)); isListed {
+			w.once(nodeCompare, tagText.with(number), w.spelling.subject)
+		}
 	}
 	w.spelling.text = w.spelling.text[:0]
 }
@@ -81,7 +120,7 @@ func (w *walker) compare(a, b word) {
 		}
 	case b.tag() == tagNode:
 		w.compareCharacters(b)
-	case b.tag() == tagRaw && b.signed() >= ' '<<8:
+	case b.tag() == tagRaw && (b.signed() >= ' '<<8 || w.spelling.wantsLast()):
 		w.compareCharacters(b)
 	}
 }

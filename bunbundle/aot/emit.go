@@ -69,6 +69,8 @@ func (w *walker) isRoot(n *node) bool {
 	switch n.kind {
 	case nodeRead:
 		return w.operands[n.first] != unknown
+	case nodeIndex:
+		return w.operands[n.first+1] != unknown || w.operands[n.first].tag() == tagBuiltin
 	case nodeObject, nodeArray:
 		return n.lastMember != 0 || n.count > 0 && (n.kind == nodeArray || len(w.fieldsOf(w.operands[n.first].number())) > 0)
 	case nodeOperation:

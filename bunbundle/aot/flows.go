@@ -24,6 +24,9 @@ const (
 	AsResult
 	// AsCompared is compared with In.
 	AsCompared
+	// AsHolder and AsKey are in holder[key].
+	AsHolder
+	AsKey
 )
 
 // Flow is one place that a value gets to.
@@ -125,8 +128,12 @@ func (g *Graph) flowInto(node word, index int) (Flow, bool) {
 	key := g.operand(node, 0)
 	switch kind := g.kindOf(node); kind {
 	case nodeCall, nodeNew:
+		isPassed := key.tag() != tagCallee || index < firstArgument+int(at(g.functions, key.number()).parameters)
+		if key.tag() == tagCallee && index >= firstArgument && g.takesThisFirst(Function(key.number())) {
+			index--
+		}
 		flow.Role, flow.Position = at([]Role{AsCallee, AsReceiver}, index), max(index-firstArgument, 0)
-		return flow, key.tag() != tagCallee || index < firstArgument+int(at(g.functions, key.number()).parameters)
+		return flow, isPassed
 	case nodeObject, nodeClosure:
 		flow.Role, key = AsMember, g.operand(node, index-1)
 		if key == unknown && index > 0 {
@@ -145,6 +152,8 @@ func (g *Graph) flowInto(node word, index int) (Flow, bool) {
 		return flow, flow.Role == AsSpread
 	case nodeCompare:
 		return Flow{Role: AsCompared, In: g.value(g.operand(node, 1-index))}, true
+	case nodeIndex:
+		return Flow{Role: at([]Role{AsHolder, AsKey}, index), In: flow.In}, true
 	case nodeReturn:
 		return Flow{Role: AsResult}, true
 	default:

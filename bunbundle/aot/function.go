@@ -30,6 +30,9 @@ func (g *Graph) Name(f Function) string {
 // Module returns the name of a function's module, or "". It is inferred from the order of the functions, and right for about nine in ten.
 func (g *Graph) Module(f Function) string { return g.texts.text(int(at(g.functions, int(f)).module)) }
 
+// Size returns the bytes of a function's machine code.
+func (g *Graph) Size(f Function) int { return int(at(g.functions, int(f)).size) }
+
 // eachNode visits the nodes of a function in code order.
 func (g *Graph) eachNode(f Function, visit func(node word, kind nodeKind)) {
 	nodes, first := g.nodesOf(f)
@@ -53,7 +56,7 @@ func (g *Graph) Returns(f Function) (values []Value) {
 			}
 		}
 	})
-	return values
+	return g.withoutGuesses(values)
 }
 
 // Call is a call of a function, a method or a closure.
@@ -94,6 +97,10 @@ func (g *Graph) Call(v Value) (Call, bool) {
 		record := at(g.functions, callee.number())
 		call.Function, call.Method = Function(callee.number()), g.texts.text(int(record.name))
 		arguments = arguments[:min(len(arguments), int(record.parameters))]
+		if g.takesThisFirst(call.Function) {
+			call.Receiver, arguments = g.value(at(arguments, 0)), tail(arguments, 1)
+			call.New = g.isClass(call.Receiver)
+		}
 	case tagKey:
 		call.Method = g.texts.text(callee.number())
 	default:
@@ -104,116 +111,32 @@ func (g *Graph) Call(v Value) (Call, bool) {
 	return call, true
 }
 
-// UseKind says how a function uses something.
-type UseKind uint8
-
-// The kinds of Use.
-const (
-	// UseText is a string that the function loads: a literal, a module's constant, or one in constant data.
-	UseText UseKind = iota
-	// UseComparison is a string that the function compares Value with.
-	UseComparison
-	// UseName is the name of a property that it reads, sets or calls.
-	UseName
-	UseCall
-	// UseClosure is a closure that it makes.
-	UseClosure
-	UseRegexp
-	// UseNumber is a number that it passes as an argument.
-	UseNumber
-	// UseData is an array or an object that it makes, or that is a constant of the program or of a module.
-	UseData
-	// UseVariable is any other value that it loads from a module variable, such as a closure or the result of a call.
-	UseVariable
-)
-
-// Use is one thing that a function uses.
-type Use struct {
-	Kind UseKind
-	// Text is the string or the name.
-	Text   string
-	Value  Value
-	Offset int
-}
-
-// Uses lists what a function uses, in the order in which its code can run. Only calls can be there more than once.
-func (g *Graph) Uses(f Function) []Use {
-	l := useList{Graph: g, seen: map[Use]bool{}}
-	g.eachNode(f, l.addNode)
-	return l.uses
-}
-
-type useList struct {
-	*Graph
-	uses   []Use
-	seen   map[Use]bool
-	offset int
-}
-
-func (l *useList) add(use Use) bool {
-	if l.seen[use] {
+// takesThisFirst recognises a function that is only called directly, and to which
+// the compiler has given a first parameter for this or, in a constructor, for the class.
+func (g *Graph) takesThisFirst(f Function) bool {
+	const mostAsked = 4
+	calls := g.postings(tagCallee.with(int(f)))
+	if len(calls) == 0 || len(g.postings(tagFunction.with(int(f)))) > 0 {
 		return false
 	}
-	l.seen[use], use.Offset = true, l.offset
-	l.uses = append(l.uses, use)
+	for _, position := range calls[:min(len(calls), mostAsked)] {
+		first := g.operand(tagNode.with(int(position)-1), firstArgument)
+		if first.tag() == tagVariable && g.isClass(g.value(first)) {
+			return true
+		}
+		if _, place := first.parameter(); first != undefined && (first.tag() != tagParameter || place != positionThis) {
+			return false
+		}
+	}
 	return true
 }
 
-func (l *useList) addNode(node word, kind nodeKind) {
-	l.offset = l.nodes[node.number()].offset()
-	for _, operand := range l.operands(node) {
-		if operand.tag() == tagKey {
-			l.add(Use{Kind: UseName, Text: l.texts.text(operand.number())})
-		}
+// isClass recognises what the runtime makes of a constructor.
+func (g *Graph) isClass(v Value) bool {
+	const constructorAt = 2
+	if g.kindOfValue(v) != nodeOperation {
+		return false
 	}
-	v := Value{word: node}
-	switch kind {
-	case nodeUse:
-		l.addLoaded(l.operand(node, 0), 0)
-	case nodeCompare:
-		if text, constant := l.Text(l.value(l.operand(node, 0))); constant {
-			l.add(Use{Kind: UseComparison, Text: text, Value: l.value(l.operand(node, 1))})
-		}
-	case nodeCall, nodeNew:
-		call, _ := l.Call(v)
-		for _, argument := range call.Arguments {
-			if _, isNumber := l.Number(argument); isNumber {
-				l.add(Use{Kind: UseNumber, Value: argument})
-			}
-		}
-		l.add(Use{Kind: UseCall, Value: v})
-	case nodeClosure:
-		l.add(Use{Kind: UseClosure, Value: v})
-	case nodeRegexp:
-		l.add(Use{Kind: UseRegexp, Value: v})
-	case nodeArray, nodeObject:
-		l.add(Use{Kind: UseData, Value: v})
-	}
-}
-
-// addLoaded adds a literal, a variable or constant data, with the texts and keys in that data.
-func (l *useList) addLoaded(w word, depth int) {
-	const deepestData = 64
-	v := l.value(w)
-	switch kind := l.Kind(v); {
-	case w.tag() == tagKey:
-		l.add(Use{Kind: UseName, Text: l.texts.text(w.number())})
-	case kind == KindText:
-		text, _ := l.Text(v)
-		l.add(Use{Kind: UseText, Text: text})
-	case kind == KindRegexp:
-		l.add(Use{Kind: UseRegexp, Value: v})
-	case w.tag() == tagFunction:
-		l.add(Use{Kind: UseClosure, Value: v})
-	case kind == KindNumber && depth == 0 && w.tag() != tagVariable:
-		l.add(Use{Kind: UseNumber, Value: v})
-	case kind == KindArray || kind == KindObject:
-		if l.add(Use{Kind: UseData, Value: v}) && v.word.tag() == tagConstant && depth < deepestData {
-			for _, operand := range l.operands(v.word) {
-				l.addLoaded(operand, depth+1)
-			}
-		}
-	case w.tag() == tagVariable:
-		l.add(Use{Kind: UseVariable, Value: v})
-	}
+	_, ofClosure := g.Closure(g.value(g.operand(v.word, constructorAt)))
+	return ofClosure
 }

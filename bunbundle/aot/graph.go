@@ -10,7 +10,7 @@ import (
 
 // GraphVersion changes whenever the format of a graph does, or what the same image yields.
 // With Image.Hash it makes the key under which a graph can be kept.
-const GraphVersion = 1
+const GraphVersion = 2
 
 // Graph tells what the code of an image does with its texts, objects and functions.
 // It knows nothing of conditions or arithmetic. It is safe for concurrent use.
@@ -42,6 +42,8 @@ type functionRecord struct {
 	// name, for a method, and module are the numbers of texts.
 	name, module uint32
 	parameters   uint32
+	// size is the bytes of its code.
+	size uint32
 }
 
 type fieldRecord struct {

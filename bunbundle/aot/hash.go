@@ -24,3 +24,6 @@ func (m *Image) Hash(discard func(part []byte)) ([16]byte, error) {
 	})
 	return xxh3.Hash128(digests).Bytes(), err
 }
+
+// Bytes returns what was parsed.
+func (m *Image) Bytes() []byte { return m.data }

@@ -39,8 +39,8 @@ func (w *walker) covers(a, b word) bool {
 	}
 	n := &w.nodes[a.number()]
 	switch n.kind {
-	case nodeRead, nodeSlot:
-		// A field that is not set is read as undefined, and so is a?.b.
+	case nodeRead, nodeSlot, nodeIndex, nodeBoxInteger, nodeBoxDouble:
+		// A field or a numeric variable that is not set is read as undefined, and so is a?.b.
 		return b == undefined
 	case nodeObject:
 		// A literal that starts with a spread is made by the runtime where the source is no plain object.

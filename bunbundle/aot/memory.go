@@ -36,8 +36,14 @@ func (w *walker) load(in *machine.Instruction, offset int) word {
 	if in.Base == machine.Code {
 		return w.loadCode(offset, in.Size)
 	}
+	if in.Index != machine.None && in.Size == wordSize && offset == 0 {
+		elements := w.nodeOf(w.onEntry(w.registers[in.Base&registerMask]), nodeSlot)
+		if elements != nil && w.operands[elements.first] == tagRaw.with(stubs.ElementsAt) {
+			return w.index(w.operands[elements.first+1], unknown)
+		}
+	}
 	base, offset := w.locate(in, offset)
-	w.spelling.loadedAt, w.spelling.loadedSize = offset, int(in.Size)
+	w.spelling.loadedFrom, w.spelling.loadedAt, w.spelling.loadedSize = base, offset, int(in.Size)
 	switch base.tag() {
 	case tagFrame:
 		return w.loadSlot(base.signed() + offset)
@@ -130,23 +136,49 @@ func (w *walker) guard(shapeOf word, shape int) {
 	// An object whose fields have been changed in some way has this bit set in its shape.
 	const marked = 1 << 23
 	value := w.inspected[shapeOf.number()]
+	shape = max(shape, 0) &^ marked % payloadLimit
+	if own := w.ownShape(value); own != nil {
+		*own = int32(shape) + 1
+		return
+	}
 	entry, _ := w.recall(factShape, value, unknown)
-	*entry = memoEntry{value, unknown, w.stamp(factShape), tagRaw.with(max(shape, 0) &^ marked)}
+	*entry = memoEntry{value, unknown, w.stamp(factShape), tagRaw.with(shape)}
+}
+
+// ownShape returns where a node or a parameter keeps its shape. The memo would
+// forget it at a place that depends on the numbers of texts, and so on the build.
+func (s *scratch) ownShape(value word) *int32 {
+	switch value.tag() {
+	case tagNode:
+		return &s.nodes[value.number()].shape
+	case tagParameter:
+		_, position := value.parameter()
+		return &s.parameterShapes[position]
+	}
+	return nil
+}
+
+func (s *scratch) guardedShape(value word) (shape int, guarded bool) {
+	if own := s.ownShape(value); own != nil {
+		return int(*own) - 1, *own != 0
+	}
+	entry, guarded := s.recall(factShape, value, unknown)
+	return entry.value.number(), guarded
 }
 
 // shapeIn returns the shape that a value was checked for or made with, or 0.
 func (w *walker) shapeIn(value word) int {
 	made := w.onEntry(value)
-	entry, guarded := w.recall(factShape, value, unknown)
+	shape, guarded := w.guardedShape(value)
 	if !guarded && made != value {
-		entry, guarded = w.recall(factShape, made, unknown)
+		shape, guarded = w.guardedShape(made)
 	}
 	object := w.nodeOf(made, nodeObject)
 	switch {
 	case object != nil && w.operands[object.first] != tagRaw.with(0):
 		return w.operands[object.first].number()
 	case guarded:
-		return entry.value.number()
+		return shape
 	}
 	return 0
 }
@@ -175,9 +207,6 @@ func (w *walker) loadField(base word, offset int, size uint8) word {
 		return tagShape.with(len(w.inspected) - 1)
 	case offset < wordSize || offset >= payloadLimit || offset < objectHeaderSize && size != wordSize:
 		return unknown
-	}
-	if offset == stubs.ElementsAt && w.nodeOf(base, nodeSlot) == nil {
-		w.spelling.opened = base
 	}
 	if f := w.fieldOf(base, offset); f != nil && f.key != unknown {
 		return w.once(nodeRead, f.key, base)

@@ -29,12 +29,20 @@ func (m *Image) packedLists() ([]finders.StringList, error) {
 	if err != nil || !m.hasInlinedList() {
 		return []finders.StringList{coded}, err
 	}
+	inlined, err := m.inlinedList()
+	return []finders.StringList{coded, inlined}, err
+}
+
+// inlinedList is empty in a format that has none.
+func (m *Image) inlinedList() (finders.StringList, error) {
+	if !m.hasInlinedList() {
+		return finders.StringList{}, nil
+	}
 	list, count := m.section(sectionInlined), 0
 	if len(list) >= 4 {
 		list, count = list[4:], int(le.Uint32(list))
 	}
-	inlined, err := unpack(finders.ListInlined, list, count)
-	return []finders.StringList{coded, inlined}, err
+	return unpack(finders.ListInlined, list, count)
 }
 
 type unpacker struct {

@@ -37,6 +37,7 @@ func (b *prelude) build() error {
 		return len(b.nodes) <= len(b.header)
 	})
 	b.addSets()
+	b.addTaggedTemplates()
 	for position, w := range b.nodes {
 		if w.tag() == tagNode {
 			b.nodes[position] = at(b.constants, w.number())

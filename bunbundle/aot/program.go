@@ -60,6 +60,8 @@ type program struct {
 	constants []word
 	// sets has the node of the constant Set or Map at each offset of sectionProgram.
 	sets map[int]word
+	// tagged has the node of the tagged template at each offset of the requests.
+	tagged map[int]word
 }
 
 func selfCheck(format string, arguments ...any) error {

@@ -20,7 +20,13 @@ func (g *Graph) eachKey(name string, visit func(node word, index int)) {
 
 // Users returns the functions that use a text, whole, as a string, as the name of a property or as a regular
 // expression. A function also uses what is in its constant data, and in the module variables that it reads.
-func (g *Graph) Users(text string) (users []Function) {
+func (g *Graph) Users(text string) []Function {
+	literal, _ := g.Literal(text)
+	return g.UsersOf(literal)
+}
+
+// UsersOf is Users for a text, or for data that no function makes.
+func (g *Graph) UsersOf(v Value) (users []Function) {
 	var data []word
 	seen := map[word]bool{}
 	visit := func(node word, _ int) {
@@ -35,9 +41,10 @@ func (g *Graph) Users(text string) (users []Function) {
 		}
 		seen[node], data = true, append(data, node)
 	}
-	literal, _ := g.Literal(text)
-	g.follow(literal, visit)
-	g.eachKey(text, visit)
+	g.follow(v, visit)
+	if v.word.tag() == tagText {
+		g.occurrences(tagKey.with(v.word.number()), visit)
+	}
 	for ; len(data) > 0; data = data[1:] {
 		g.follow(Value{word: data[0]}, visit)
 	}
@@ -91,6 +98,16 @@ func (g *Graph) Names(accept func(name string) bool) (names []string) {
 		}
 	}
 	return names
+}
+
+// Literals returns the texts that a function accepts, whether they are strings, names or both. It too reads every text.
+func (g *Graph) Literals(accept func(text string) bool) (literals []Value) {
+	for number := 1; number < g.texts.count(); number++ {
+		if accept(g.texts.text(number)) {
+			literals = append(literals, Value{word: tagText.with(number)})
+		}
+	}
+	return literals
 }
 
 // Reads returns the reads of a property, on any receiver.

@@ -85,6 +85,8 @@ func (w *walker) act(r *stubs.Routine) word {
 	switch r.Action {
 	case stubs.Read:
 		return w.once(nodeRead, w.keyOf(r, number), w.argument(r, 0))
+	case stubs.Index:
+		return w.index(w.argument(r, 0), w.argument(r, 1))
 	case stubs.Write:
 		if key := w.keyOf(r, number); key != unknown {
 			w.put(w.argument(r, 0), key, w.argument(r, 1))
@@ -110,6 +112,9 @@ func (w *walker) act(r *stubs.Routine) word {
 	case stubs.Operation:
 		return w.gather(nodeOperation, r, number)
 	case stubs.SlowPath:
+		if template := w.tagged[numberIn(w.registers[w.arch.Result])]; template != unknown {
+			return w.use(template)
+		}
 		return tagSlow.with(0)
 	default:
 		return w.actRarely(r, number)
@@ -139,9 +144,7 @@ func (w *walker) actRarely(r *stubs.Routine, number word) word {
 		w.compareText(between(w.image.section(sectionText), start, start+uint32(r.Count.Value)), w.argument(r, 0))
 	case stubs.CompareShortText:
 		if packed, known := w.bitsOf(number); known {
-			var text [wordSize]byte
-			le.PutUint64(text[:], uint64(packed))
-			w.compareText(text[:r.Count.Value], w.argument(r, 0))
+			w.compareText(shortText(uint64(packed), int(r.Count.Value)), w.argument(r, 0))
 		}
 	case stubs.CompareValues:
 		a, b := w.argument(r, 0), w.argument(r, 1)
@@ -153,6 +156,14 @@ func (w *walker) actRarely(r *stubs.Routine, number word) word {
 		}
 	}
 	return unknown
+}
+
+// index reads by a computed key.
+func (w *walker) index(holder, key word) word {
+	if holder == unknown {
+		return unknown
+	}
+	return w.once(nodeIndex, holder, key)
 }
 
 // gather makes a node of all of a routine's operands.

@@ -19,6 +19,8 @@ type scratch struct {
 	stretch uint32
 	// parameters counts up to the last one that the function looks at.
 	parameters uint8
+	// parameterShapes is node.shape for each parameter.
+	parameterShapes [1 << positionBits]int32
 
 	// memo remembers recent nodes and facts, so that a slow path finds the value that its fast path made.
 	memo       [1 << memoBits]memoEntry
@@ -41,6 +43,8 @@ type node struct {
 	lastMember int32
 	// variable is the module variable that the node was assigned to.
 	variable word
+	// shape is the one that the value was last compared with, plus one.
+	shape int32
 	// simplest is what a join or a stand-in comes to, once that is known.
 	simplest word
 	// final is the node's position in the chunk.
@@ -65,7 +69,7 @@ type memoEntry struct {
 
 // Facts are remembered beside the kinds of node.
 const (
-	// factShape is the shape that a value was last compared with.
+	// factShape is the shape that a variable or a constant was last compared with.
 	factShape = nodeNone
 	// factHalfSlot is what was stored in the upper half of a slot.
 	factHalfSlot = nodeVariable
@@ -74,6 +78,7 @@ const (
 func (s *scratch) reset() {
 	s.nodes, s.operands, s.members = s.nodes[:0], s.operands[:0], s.members[:0]
 	s.inspected, s.inFrame, s.parameters = s.inspected[:0], s.inFrame[:0], 0
+	clear(s.parameterShapes[:])
 	s.generation++
 }
 

@@ -62,3 +62,24 @@ func (p *program) requestedSet(offset int) word {
 	}
 	return p.sets[u32At(p.requests, offset)]
 }
+
+// The request of a tagged template, as in path`/users/${id}`, is a u32 count of its texts and then
+// two u32s for each: the number of the literal plus one, and that of the literal as it was written.
+const taggedTextSize = 8
+
+// addTaggedTemplates makes a template of each such request. Nothing marks one, so it goes by the first pair of numbers.
+func (b *prelude) addTaggedTemplates() {
+	const mostTexts = 64
+	b.tagged = map[int]word{}
+	for request := 0; request < len(b.requests) && len(b.nodes) <= len(b.header); request += 4 {
+		count, first := u32At(b.requests, request), u32At(b.requests, request+4)
+		if count == 0 || count > mostTexts || first == 0 || u32At(b.requests, request+8) != first-1 {
+			continue
+		}
+		pieces := []word{tagTemplate.with(0)}
+		for i := range count {
+			pieces = append(pieces, b.literal(u32At(b.requests, request+4+taggedTextSize*i)-1), unknown)
+		}
+		b.tagged[request] = b.start(nodeConcat, pieces[:len(pieces)-1]...)
+	}
+}

@@ -102,7 +102,7 @@ func spellUses(g *aot.Graph, f aot.Function) (spelled []string) {
 			spelled = append(spelled, "."+use.Text)
 		case aot.UseComparison:
 			spelled = append(spelled, spell(g, use.Value)+"=="+strconv.Quote(use.Text))
-		case aot.UseData, aot.UseVariable:
+		case aot.UseData, aot.UseVariable, aot.UseTemplate:
 		default:
 			spelled = append(spelled, spell(g, use.Value))
 		}

@@ -89,6 +89,43 @@ func (r *resolver) spell(text *strings.Builder, piece Value) bool {
 	return true
 }
 
+// Held returns what a read gives if its receiver is an object literal, and any other value as it is.
+func (g *Graph) Held(v Value) Value {
+	if held := g.resolver().constantMember(v); held != (Value{}) {
+		return held
+	}
+	return v
+}
+
+// Wholes returns the templates that a concatenation ends up in, in its function. That can be itself.
+func (g *Graph) Wholes(piece Value) (wholes []Value) {
+	var reached collection
+	reached.add(piece)
+	for done := 0; done != len(reached.values); done++ { // the collection grows meanwhile
+		next := reached.values[done]
+		if g.operand(next.word, 0).tag() == tagTemplate {
+			wholes = append(wholes, next)
+			continue
+		}
+		g.occurrences(next.word, func(node word, _ int) {
+			if g.kindOf(node) == nodeConcat {
+				reached.add(Value{word: node})
+			}
+		})
+	}
+	return wholes
+}
+
+// TemplatesIn returns those of Templates that a function makes.
+func (g *Graph) TemplatesIn(f Function) (templates []Value) {
+	g.eachNode(f, func(node word, kind nodeKind) {
+		if kind == nodeConcat && g.operand(node, 0).tag() == tagTemplate {
+			templates = append(templates, Value{word: node})
+		}
+	})
+	return templates
+}
+
 // constantMember follows the read of a member of an object literal. The fields
 // of an instance are left alone: its methods can change them unseen.
 func (r *resolver) constantMember(v Value) Value {

@@ -91,7 +91,7 @@ func (t *textTable) addAll(list finders.StringList) []uint32 {
 	return numbers
 }
 
-// readTexts numbers the literals, the names and the strings of one character.
+// readTexts numbers the literals, the names, the strings that are only compared and those of one character.
 func (p *program) readTexts() error {
 	const characters = 256
 	lists, err := p.image.spannedLists()
@@ -108,7 +108,9 @@ func (p *program) readTexts() error {
 		p.texts.add([]byte{byte(code)}, finders.Latin1)
 	}
 	p.literals, p.names = p.texts.addAll(lists[0]), p.texts.addAll(lists[1])
-	return nil
+	inlined, err := p.image.inlinedList()
+	p.texts.addAll(inlined)
+	return err
 }
 
 func character(code byte) word { return tagText.with(int(code) + 1) }

@@ -40,12 +40,14 @@ const (
 	KindBuiltin
 	// KindOperation is the result of a built-in function that the compiler calls without its name, such as join or Object.freeze.
 	KindOperation
+	// KindIndex is holder[key], with a key that is no plain name.
+	KindIndex
 )
 
 func (k Kind) String() string {
 	return at([]string{
 		"unknown", "undefined", "null", "boolean", "number", "text", "template", "regexp", "object", "array", "closure",
-		"call", "read", "parameter", "capture", "join", "environment", "builtin", "operation",
+		"call", "read", "parameter", "capture", "join", "environment", "builtin", "operation", "index",
 	}, int(k))
 }
 
@@ -89,7 +91,7 @@ func (g *Graph) kindOfNode(v Value) Kind {
 	default:
 		return [1 << kindBits]Kind{
 			nodeRead: KindRead, nodeCall: KindCall, nodeNew: KindCall, nodeRegexp: KindRegexp, nodeClosure: KindClosure,
-			nodeObject: KindObject, nodeArray: KindArray, nodeOperation: KindOperation, nodeJoin: KindJoin, nodeVariable: KindJoin,
+			nodeObject: KindObject, nodeArray: KindArray, nodeOperation: KindOperation, nodeJoin: KindJoin, nodeVariable: KindJoin, nodeIndex: KindIndex,
 		}[kind]
 	}
 }
@@ -158,18 +160,29 @@ func (g *Graph) Read(v Value) (receiver Value, key string, ok bool) {
 	return receiver, g.texts.text(name.number()), name != unknown
 }
 
+// Index returns the holder and the key of holder[key].
+func (g *Graph) Index(v Value) (holder, key Value, ok bool) {
+	if g.kindOfValue(v) != nodeIndex {
+		return Value{}, Value{}, false
+	}
+	return g.value(g.operand(v.word, 0)), g.value(g.operand(v.word, 1)), true
+}
+
 // This is the position of the parameter this.
 const This = -1
 
 // Parameter returns whose parameter a value is. Its position indexes the Arguments of a
-// call, but need not be the source's: the compiler can add this, or what a function captures.
+// call, but need not be the source's: the compiler can add what a function captures.
 func (g *Graph) Parameter(v Value) (f Function, position int, ok bool) {
 	function, position := v.word.parameter()
 	if v.word.tag() != tagParameter || position == positionClosure {
 		return NoFunction, 0, false
 	}
-	if position == positionThis {
+	switch {
+	case position == positionThis:
 		position = This
+	case g.takesThisFirst(Function(function)):
+		position--
 	}
 	return Function(function), position, true
 }
@@ -179,6 +192,8 @@ func (g *Graph) ParameterOf(f Function, position int) Value {
 	switch {
 	case f < 0 || position < This || position >= positionThis:
 		return Value{}
+	case g.takesThisFirst(f):
+		position = min(position+1, positionThis-1)
 	case position == This:
 		position = positionThis
 	}

@@ -78,6 +78,7 @@ const (
 	nodeOperation           // raw number of the operation, operands
 	nodeSpread              // the array that is spread into another
 	nodeGetter              // closure
+	nodeIndex               // holder, computed key
 	nodeSlot                // raw offset, base: a word of an object whose layout is not known here
 	nodeJoin                // the values that branches bring
 	nodeVariable            // target, the values that it is given

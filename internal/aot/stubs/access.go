@@ -50,6 +50,21 @@ func (l *Library) matchAccess(p *path, r *Routine) bool {
 	return true
 }
 
+// matchIndex recognises a read by a computed key. It compares the key with an entry
+// of a table in the instance, and returns what it then finds in the receiver.
+func (l *Library) matchIndex(p *path, r *Routine) bool {
+	lookUp, looksUp := p.find(compared, func(e event) bool {
+		entry := p.atomOf(e.a)
+		return entry.kind == atomLoad && entry.address.base == p.instance().base && entry.address.index != 0 && p.atomOf(e.b).kind == atomInput
+	})
+	found := p.atomOf(p.registers[l.arch.Result])
+	if !looksUp || p.end != machine.Return || found.kind != atomLoad || found.address.index == 0 || p.input(found.address.base) == machine.None {
+		return false
+	}
+	r.Action, r.Result, r.Operands = Index, l.arch.Result, []Operand{input(p.input(found.address.base)), l.operand(p, lookUp.b)}
+	return true
+}
+
 // matchUse tells what is done with a property once it is found.
 func (l *Library) matchUse(p *path, r *Routine, receiver event, calls bool) {
 	r.Action, r.Operands = Read, []Operand{l.operand(p, receiver.a.withoutOffset())}

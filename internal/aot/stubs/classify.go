@@ -41,6 +41,9 @@ func (l *Library) classify(at int) *Routine {
 			l.countArguments(at, turn, r)
 			return r
 		}
+		if fast.Action == Plain && l.matchIndex(p, r) {
+			return r
+		}
 	}
 	return &fast
 }

@@ -17,6 +17,8 @@ const (
 	Write
 	// WriteField sets a field of a receiver to a value. Number is where its record is in the receiver's layout.
 	WriteField
+	// Index gets the property of a receiver that a computed key names.
+	Index
 	// CallMethod calls method Number of a receiver, with Number and Count as for Read and CallValue.
 	CallMethod
 	// CallValue calls a callee with a receiver. It has Count arguments.
