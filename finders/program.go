@@ -3,6 +3,8 @@
 // The packages below it ask the questions.
 package finders
 
+import "io"
+
 // Layout says how a release carries its program.
 type Layout string
 
@@ -47,6 +49,18 @@ type Program struct {
 	// Tables reads a compiled build's strings and constant arrays, once. The
 	// error says why they cannot be read, which a finder reports as unknown.
 	Tables func() (*Tables, error)
+	// Image is the part of File that holds a compiled build's machine code and tables, if that was found.
+	Image []byte
+	// Cache, if set, keeps what is slow to work out from Image between runs.
+	Cache Cache
+}
+
+// Cache keeps data under keys that change with the input. It can forget anything at any time.
+type Cache interface {
+	// Load returns what was stored under a key, or nil. The bytes last as long as the program's, and are read-only too.
+	Load(key string) []byte
+	// Store tries to keep data.
+	Store(key string, data io.WriterTo)
 }
 
 // HasSource reports whether Modules holds the program.

@@ -26,7 +26,11 @@ func Show(shown show.Shown) doc.Document {
 		document = append(document, snippetBlocks("Definition: ", snippet)...)
 	}
 	if shown.Omitted > 0 {
-		document = append(document, doc.Paragraph{doc.Say(fmt.Sprintf("Not shown: %s. Raise ", matchCount(shown.Omitted))), doc.Quote("--limit"), doc.Say(" for more.")})
+		rest := matchCount(shown.Omitted)
+		if shown.Releases[0].Layout == finders.Compiled {
+			rest = doc.Plural(shown.Omitted, "more place") // one string can have many users
+		}
+		document = append(document, doc.Paragraph{doc.Say(fmt.Sprintf("Not shown: %s. Raise ", rest)), doc.Quote("--limit"), doc.Say(" for more.")})
 	}
 	if shown.Search != nil {
 		document = append(document, assetBlocks(shown.Releases[0], shown.Search.Assets)...)
@@ -50,6 +54,9 @@ func searchSummary(release finders.Identity, search show.Search) doc.Paragraph {
 		text = fmt.Sprintf(" has no source. Its strings have %s.", matchCount(*search.Matches))
 	}
 	summary := doc.Paragraph{{Text: release.Label, Style: doc.Strong}, doc.Say(text)}
+	if search.CodeUnknown != "" {
+		summary = append(summary, doc.Span{Text: " The functions that use them are unknown: " + string(search.CodeUnknown) + ".", Style: doc.Unsure})
+	}
 	if search.Partial {
 		summary = append(summary, doc.Span{Text: " This build does not list every string, so there may be more.", Style: doc.Unsure})
 	}
@@ -72,7 +79,11 @@ func assetBlocks(release finders.Identity, assets []show.AssetMatch) doc.Documen
 }
 
 func snippetTitle(snippet show.Snippet) string {
-	return strings.TrimSpace(string(snippet.Kind)+" "+snippet.Name) + " at " + Place(snippet.Location)
+	kind := string(snippet.Kind)
+	if snippet.Kind == show.PlaceUses {
+		kind = "uses of function"
+	}
+	return strings.TrimSpace(kind+" "+snippet.Name) + " at " + Place(snippet.Location)
 }
 
 func snippetBlocks(prefix string, snippet show.Snippet) doc.Document {
@@ -89,7 +100,7 @@ func snippetBlocks(prefix string, snippet show.Snippet) doc.Document {
 		title += ", see line " + strings.Join(numbers, ", ")
 	}
 	code := doc.Code{Text: snippet.Code}
-	if snippet.Kind == show.PlaceFunction || snippet.Kind == show.PlaceCode {
+	if snippet.Kind == show.PlaceFunction || snippet.Kind == show.PlaceCode || snippet.Kind == show.PlaceUses {
 		code.Language = "js"
 	}
 	document := doc.Document{doc.Heading{Level: 3, Text: title}, code}

@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"internal/aot/machine"},
 	{"internal/aot/stubs"},
 	{"bunbundle/aot", "internal/js/jsindex", "internal/messages", "internal/npm", "internal/search"},
-	{"bunbundle", "internal/js/jsnav", "internal/js/jsprint"},
+	{"bunbundle", "internal/aot/outline", "internal/js/jsnav", "internal/js/jsprint"},
 	{"internal/js/jsdiff", "internal/js/jseval"},
 
 	// Transcripts.

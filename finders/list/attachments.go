@@ -28,7 +28,7 @@ func readAttachments(b *query.Build, code query.Code, found *tally) finders.Unkn
 	renderers, unknown := addRendererTables(code, found)
 	mentions, unreadable := code.Mentions(renderedType)
 	for _, mention := range mentions {
-		if f, ok := mention.Enclosing(); ok && slices.Contains(f.Cases("type"), mention) && makesMessages(f) {
+		if f, ok := mention.Enclosing(); ok && !slices.Contains(renderers, f) && slices.ContainsFunc(f.Cases("type"), isRenderedType) && makesMessages(f) {
 			renderers = append(renderers, f)
 		}
 	}
@@ -42,6 +42,8 @@ func readAttachments(b *query.Build, code query.Code, found *tally) finders.Unkn
 	}
 	return ""
 }
+
+func isRenderedType(v query.Value) bool { return query.TextOf(v) == renderedType }
 
 func makesMessages(f query.Function) bool { return slices.Contains(f.Keys(), "isMeta") }
 

@@ -1,6 +1,8 @@
 package list
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"ccassay/finders"
@@ -37,6 +39,10 @@ func spotRemoteName(text string) []string {
 func readRemote(wanted role) func(*query.Build, query.Code, *tally) finders.Unknown {
 	return func(b *query.Build, _ query.Code, found *tally) finders.Unknown {
 		names, unknown := query.Shared(b, findRemoteNames)
+		// Leftovers are told by their looks. Where nothing else is found, a graph may have missed how the client is called.
+		if b.Basis() != query.BasisSource && !slices.ContainsFunc(names, func(use remoteUse) bool { return use.role == wanted && !use.isLeftover }) {
+			return cmp.Or(unknown, "no name was traced to the client that takes such names")
+		}
 		for _, use := range names {
 			if use.role != wanted {
 				continue

@@ -55,31 +55,36 @@ func (k Kind) list(b *query.Build) Listing {
 		return k.bySpelling(b, unreadable)
 	}
 	var found tally
-	if unknown := k.read(b, code, &found); unknown != "" {
+	unknown := k.read(b, code, &found)
+	// Every release has some of every kind, so finding none means that the rule no longer fits.
+	if unknown == "" && len(found.entries) == 0 {
+		unknown = finders.Unknown("nothing in the code has the shape by which " + k.About + " are recognised")
+	}
+	switch {
+	case unknown == "":
+		return found.listing()
+	case b.Basis() == query.BasisSource:
 		return Listing{Unknown: unknown}
 	}
-	// Every release has some of every kind, so finding none means that the rule no longer fits.
-	if len(found.entries) == 0 {
-		return Listing{Unknown: finders.Unknown("nothing in the code has the shape by which " + k.About + " are recognised")}
-	}
-	return found.listing()
+	// The rule may no longer fit, or the compiler may write that code in a new way.
+	return k.bySpelling(b, query.NoSource+", and "+unknown)
 }
 
 // bySpelling is the list of a build whose code cannot be read, for the reason given.
 func (k Kind) bySpelling(b *query.Build, reason finders.Unknown) Listing {
 	if k.spot == nil {
-		return Listing{Unknown: reason + finders.Unknown(", and its strings do not show which are "+k.About)}
+		return Listing{Unknown: reason + finders.Unknown("; its strings do not show which are "+k.About)}
 	}
 	var found tally
 	if unknown := k.addSpotted(b, &found); unknown != "" {
 		return Listing{Unknown: unknown}
 	}
 	if len(found.entries) == 0 {
-		return Listing{Unknown: reason + finders.Unknown(", and none of its strings is spelled like "+k.About)}
+		return Listing{Unknown: reason + finders.Unknown("; none of its strings is spelled like "+k.About)}
 	}
 	listing := found.listing()
 	listing.BySpelling = true
-	listing.Notes = append(listing.Notes, quote.Capitalised(string(reason))+", so this list goes by spelling. "+k.caveat)
+	listing.Notes = append(listing.Notes, quote.Capitalised(string(reason))+". So this list goes by spelling. "+k.caveat)
 	return listing
 }
 

@@ -20,7 +20,7 @@ func promptsKind() Kind {
 }
 
 func listPrompts(b *query.Build) Listing {
-	passages, unknown := b.Strings(isProse)
+	passages, unknown := b.WholeStrings(isProse)
 	documents, unreadable := Documents(b)
 	var prompts []Item
 	for _, passage := range passages {
@@ -34,7 +34,7 @@ func listPrompts(b *query.Build) Listing {
 	})
 	listing := Listing{Items: slices.Values(prompts), Unknown: cmp.Or(unknown, unreadable)}
 	if _, unreadable := b.Code(); unreadable != "" {
-		listing.Notes = []string{quote.Capitalised(string(unreadable)) + ", and stores a template as the pieces between its slots."}
+		listing.Notes = []string{quote.Capitalised(string(unreadable)) + ". So a template is listed as the pieces between its slots."}
 	}
 	return listing
 }

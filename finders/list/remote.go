@@ -25,6 +25,8 @@ type remoteUse struct {
 	fallback query.Value
 	// byPosition marks a read whose default is the argument that follows the name in the wrapper around it.
 	byPosition bool
+	// isLeftover marks a name that reaches no client by a path that could be followed.
+	isLeftover bool
 }
 
 // remoteNames is the uses whose names are constant.

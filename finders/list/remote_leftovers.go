@@ -18,7 +18,7 @@ func (t *remoteTrace) addLeftovers() finders.Unknown {
 	for _, literal := range literals {
 		for _, place := range append(literal.Uses(), literal) {
 			if use, ok := t.useAt(place); ok {
-				use.name = literal
+				use.name, use.isLeftover = literal, true
 				t.names = append(t.names, use)
 			}
 		}

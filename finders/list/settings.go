@@ -20,7 +20,7 @@ func readSettings(_ *query.Build, code query.Code, found *tally) finders.Unknown
 	if !schema.Found() {
 		return unknown
 	}
-	keys := settingsKeys{found: found, seen: map[finders.Location]bool{}}
+	keys := settingsKeys{found: found, seen: map[query.Value]bool{}}
 	keys.add(schema)
 	// Optional features each bring a shape, and a loop merges these into the schema.
 	features, unreadable := code.ObjectsWith("buildGate")
@@ -39,16 +39,16 @@ func returnsOnly(f query.Function, constant string) bool {
 
 type settingsKeys struct {
 	found *tally
-	seen  map[finders.Location]bool
+	seen  map[query.Value]bool
 }
 
 // add adds the keys of an object, and of whatever it can spread.
 func (k settingsKeys) add(value query.Value) {
 	for _, choice := range value.Choices() {
-		if k.seen[choice.Location()] {
+		if k.seen[choice] {
 			continue
 		}
-		k.seen[choice.Location()] = true
+		k.seen[choice] = true
 		members, isObject := choice.Members()
 		for _, member := range members {
 			if member.Key == "" {

@@ -10,7 +10,8 @@ import (
 // implement it, so that a rule written against it serves both. It has no
 // conditions and no control flow, since an image gives none.
 type Code interface {
-	// Literals returns each use of a short string that keep accepts. keep may see a text with its escapes unresolved.
+	// Literals returns each use of a short string that keep accepts. keep may see a text with its escapes
+	// unresolved, and must accept some piece of a template as well as the whole.
 	Literals(keep func(text string) bool) ([]Value, finders.Unknown)
 	// Mentions returns each use of exactly this string.
 	Mentions(text string) ([]Value, finders.Unknown)
@@ -29,12 +30,19 @@ type Code interface {
 	Environment(isVariable func(name string) bool) ([]VariableRead, finders.Unknown)
 }
 
+// The lengths, in bytes, of what Code.Literals calls short.
+const shortestLiteral, longestLiteral = 3, 400
+
 // Code returns the build's code, or why it cannot be read.
 func (b *Build) Code() (Code, finders.Unknown) {
 	if b.HasSource() {
 		return sourceCode{b.resolver()}, ""
 	}
-	return nil, NoSource
+	graph, unknown := b.Graph()
+	if unknown != "" {
+		return nil, unknown
+	}
+	return imageCode{graph, b}, ""
 }
 
 // Value is an expression at one place in the program. Its methods see through
@@ -104,12 +112,12 @@ type Function interface {
 
 // Inside reports whether a value is used in a function, or in one that is written inside it.
 func Inside(v Value, function Function) bool {
-	for f, ok := v.Enclosing(); ok; f, ok = f.Outer() {
-		if f == function {
-			return true
-		}
+	const deepest = 64 // compiled functions can make each other's closures
+	f, ok := v.Enclosing()
+	for depth := 0; ok && f != function && depth < deepest; depth++ {
+		f, ok = f.Outer()
 	}
-	return false
+	return ok && f == function
 }
 
 // Member is a key and its value, or with no key a value whose members are spread in.
@@ -134,7 +142,7 @@ type Call struct {
 
 // Argument returns argument i, or Nothing.
 func (c Call) Argument(i int) Value {
-	if i < len(c.Arguments) {
+	if i >= 0 && i < len(c.Arguments) {
 		return c.Arguments[i]
 	}
 	return Nothing()

@@ -34,11 +34,10 @@ func valuesOf(nodes []jsnav.Node) []Value {
 }
 
 func (c sourceCode) Literals(keep func(text string) bool) ([]Value, finders.Unknown) {
-	const shortest, longest = 3, 400
 	return jsnav.Gather(c.resolver, func(m *jsnav.Module) (values []Value) {
 		for _, literal := range m.Literals {
 			length := int(literal.End-literal.Start) - len(`""`)
-			if literal.Kind != jsindex.Regexp && shortest <= length && length <= longest && keep(rawText(m, literal)) {
+			if literal.Kind != jsindex.Regexp && shortestLiteral <= length && length <= longestLiteral && keep(rawText(m, literal)) {
 				values = append(values, sourceValue{m.At(literal.Range())})
 			}
 		}

@@ -37,6 +37,9 @@ func (r *Release) readExecutable(executable *elfscan.Executable) error {
 	} else {
 		r.Tables = sync.OnceValues(bundle.Tables)
 		r.Version = versionInTables(&r.Program)
+		if image, err := bundle.Image(); err == nil { // Tables has the error
+			r.Image = image.Bytes()
+		}
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ type Difference struct {
 func Diff(before, after *query.Build, pattern query.Pattern, options Options) (Difference, error) {
 	programs := [2]*query.Build{before, after}
 	result := Difference{Releases: []finders.Identity{before.Identity, after.Identity}, Searches: make([]Search, len(programs))}
-	reach := extent{Size: max(options.Size, comparedSize)}
+	reach := extent{Size: max(options.Size, comparedSize), Compares: true}
 	if before.Basis() != after.Basis() {
 		reach = options.reach()
 	}
@@ -96,9 +96,11 @@ func (d *Difference) conclude(limit int) {
 	differs := func(change PlaceChange) bool { return change.Status != PlaceSame }
 	switch oldBasis, newBasis := d.Searches[0].Basis, d.Searches[1].Basis; {
 	case oldBasis != newBasis:
-		d.Reason = "Only one of the releases has source, so its code cannot be compared with the other's strings."
-	case oldBasis == query.BasisStrings:
+		d.Reason = "Only one of the releases has source, so its code cannot be compared with the other's."
+	case cmp.Or(d.Searches[0].CodeUnknown, d.Searches[1].CodeUnknown) != "":
 		d.Reason = "Neither release has source, so only strings are compared."
+	case oldBasis == query.BasisStrings:
+		d.Reason = "Neither release has source, so this compares what the functions use, and not their conditions or arithmetic."
 	case len(d.Places) == 0:
 		d.Reason = "Neither program holds the pattern."
 	default:
@@ -115,6 +117,8 @@ type lexed struct {
 	Place
 	*jsdiff.Piece
 }
+
+func (p Place) isCompiled() bool { return p.Kind == PlaceString || p.Kind == PlaceUses }
 
 func lexPlace(place Place) *lexed { return &lexed{place, place.piece()} }
 
@@ -138,7 +142,7 @@ func pairPlaces(before, after []*lexed) [][2]*lexed {
 	for i, place := range before {
 		oldTokens := place.TokenPairs()
 		for j, other := range after {
-			if (place.Kind == PlaceString) != (other.Kind == PlaceString) {
+			if place.Kind != other.Kind && (place.isCompiled() || other.isCompiled()) {
 				continue
 			}
 			likeness := oldTokens.Likeness(newTokens[j])

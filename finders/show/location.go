@@ -21,7 +21,7 @@ func ParseLocation(text string) (finders.Location, error) {
 	return finders.Location{Module: text[:colon], Offset: offset}, nil
 }
 
-// placeAt returns what surrounds an offset in a module or an asset, or an entry of a compiled build's list.
+// placeAt returns what surrounds an offset in a module or an asset, or a function or string of a compiled build.
 func (e extent) placeAt(b *query.Build, at finders.Location) (Place, error) {
 	var names []string
 	for _, module := range b.Modules {
@@ -32,6 +32,8 @@ func (e extent) placeAt(b *query.Build, at finders.Location) (Place, error) {
 	}
 	i, err := onlyNamed(names, at.Module)
 	switch {
+	case i < 0 && b.Basis() == query.BasisStrings && at.Module == query.ListFunctions:
+		return e.functionAt(b, at.Offset)
 	case i < 0 && b.Basis() == query.BasisStrings:
 		return e.entryAt(b, at)
 	case err != nil:

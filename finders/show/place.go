@@ -18,7 +18,8 @@ const (
 	PlaceFunction PlaceKind = "function" // a whole function
 	PlaceCode     PlaceKind = "code"     // code outside any function, or part of one that is too long
 	PlaceText     PlaceKind = "text"     // a comment, or part of a literal or an asset
-	PlaceString   PlaceKind = "string"   // an entry of a build without source
+	PlaceString   PlaceKind = "string"   // an entry of a build without source that no function is seen to use
+	PlaceUses     PlaceKind = "uses"     // the list of what a compiled function uses
 )
 
 // Place is what surrounds one or more matches. It points into the release's bytes.
@@ -43,6 +44,8 @@ type extent struct {
 	Size int
 	// Neighbours adds the statements around a match in a function that is too long.
 	Neighbours bool
+	// Compares leaves out of a compiled function's list what differs in every build.
+	Compares bool
 }
 
 // statement is the index of one outermost statement. Listing the functions of a whole bundle would double the time of show.

@@ -49,6 +49,14 @@ func (e extent) find(b *query.Build, pattern query.Pattern, limit int) (found, e
 		result.Matches = &matches.Count
 	}
 	shown := slices.Concat(matches.First, matches.Pieces)
+	if b.Basis() == query.BasisStrings {
+		result.places, result.omitted = e.usersOf(b, shown, limit)
+		result.omitted += matches.Count - len(matches.First)
+		if len(shown) > 0 {
+			_, result.CodeUnknown = b.Graph()
+		}
+		return result, nil
+	}
 	places, err := e.placesOf(b, shown, limit)
 	result.places, result.omitted = places, matches.Count+len(matches.Pieces)
 	for _, place := range places {
@@ -70,13 +78,9 @@ func assetMatches(b *query.Build, pattern query.Pattern) ([]AssetMatch, finders.
 	return holders, unknown
 }
 
-// placesOf gives matches their places, up to a limit.
+// placesOf gives the matches in a build with source their places, up to a limit.
 func (e extent) placesOf(b *query.Build, matches []query.Match, limit int) ([]Place, error) {
-	code, noSource := source.Of(b)
-	if noSource != "" {
-		// The shortest is the literal itself rather than documentation that mentions it.
-		slices.SortStableFunc(matches, func(a, b query.Match) int { return len(a.In) - len(b.In) })
-	}
+	code, _ := source.Of(b)
 	var places []Place
 	for len(matches) > 0 && len(places) < limit {
 		first := matches[0]
@@ -85,10 +89,8 @@ func (e extent) placesOf(b *query.Build, matches []query.Match, limit int) ([]Pl
 			inModule = len(matches)
 		}
 		switch {
-		case slices.ContainsFunc(b.Assets, func(asset finders.Asset) bool { return asset.Name == first.Module }):
+		case isAsset(b, first.Module):
 			places, matches = append(places, e.assetPlace(first.Module, first.In, first.Start)), matches[1:]
-		case noSource != "":
-			places, matches = append(places, e.stringPlace(first.Location, first.In, first.Start)), matches[1:]
 		default:
 			m, ok := code.Named(first.Module)
 			if !ok {

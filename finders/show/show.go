@@ -26,6 +26,8 @@ type Search struct {
 	// Partial is set where a build does not list every string, so that no match proves nothing.
 	Partial bool                     `json:"partial"`
 	Assets  finders.List[AssetMatch] `json:"assets"`
+	// CodeUnknown says why a build without source shows only its strings, and not the functions that use them.
+	CodeUnknown finders.Unknown `json:"code_unknown,omitempty"`
 }
 
 // AssetMatch says that an embedded text holds a pattern.
@@ -75,6 +77,14 @@ func (o Options) layOut(b *query.Build, places []Place) (Shown, error) {
 		shown.Snippets = append(shown.Snippets, place.Snippet(b))
 	}
 	for _, spelling := range o.Follow {
+		if b.Basis() == query.BasisStrings {
+			definition, err := o.reach().functionNamed(b, spelling)
+			if err != nil {
+				return Shown{}, err
+			}
+			shown.Definitions = append(shown.Definitions, definition.Snippet(b))
+			continue
+		}
 		var definitions []Place
 		for _, place := range places {
 			name, _ := place.piece().Named(spelling)
@@ -94,7 +104,7 @@ func (o Options) layOut(b *query.Build, places []Place) (Shown, error) {
 
 func cannotFollow(spelling string, b *query.Build) error {
 	if b.Basis() == query.BasisStrings {
-		return fmt.Errorf("cannot follow %q: %s has no source", spelling, b.Label)
+		return fmt.Errorf("cannot follow %q: %s has no source, so only a function such as f1200 can be followed, and only in one release", spelling, b.Label)
 	}
 	return fmt.Errorf("cannot follow %q: the code shown from %s uses no variable or function of that name that the program defines", spelling, b.Label)
 }

@@ -32,7 +32,7 @@ func (p Place) Snippet(b *query.Build) Snippet {
 	}
 	snippet.Lines = linesOf(p.Text, snippet.Code, p.hits)
 	at := p.Location
-	if p.Kind != PlaceString && len(p.hits) > 0 {
+	if p.Kind != PlaceString && p.Kind != PlaceUses && len(p.hits) > 0 {
 		at.Offset += p.hits[0]
 	}
 	snippet.Command = b.ShowCommand(at)

@@ -24,7 +24,7 @@ type Basis string
 // The bases.
 const (
 	Read     Basis = "read"     // from the release's source
-	Inferred Basis = "inferred" // the known recipe, whose salt and indices a build without source holds
+	Inferred Basis = "inferred" // the known recipe, with the salt and the indices of a build without source
 	Unknown  Basis = "unknown"
 )
 
@@ -121,7 +121,7 @@ func predict(b *query.Build, both func(predictor) (fresh, resumed Conversation, 
 	result.Fresh, result.Resumed = fresh.Value, resumed.Value
 	result.Drifts, result.Reason = explain(fresh, resumed)
 	if hashing.Inferred {
-		result.Reason += " This is inferred: the build has no source, so the known recipe and choice of message were assumed."
+		result.Reason += " This is inferred: the build has no source, so it shows the salt and the indices at most. The rest of the recipe, and the choice of message, were assumed."
 	}
 	return result, nil
 }

@@ -1,7 +1,6 @@
 package billing
 
 import (
-	"cmp"
 	"strings"
 
 	"ccassay/finders"
@@ -30,7 +29,7 @@ type Hashing struct {
 	Version   string
 	Messages  MessageList
 	SkipsMeta bool
-	// Inferred is set for a build without source that holds the known recipe's salt and indices.
+	// Inferred is set for a build without source. It shows the salt and the indices at most, and the rest is taken to be as in Known.
 	Inferred bool
 	Evidence []finders.Evidence
 }
@@ -70,20 +69,6 @@ func findHashing(b *query.Build) (Hashing, finders.Unknown) {
 		source.Cite(b, "hashes this list", hashCall.Node),
 	}
 	return hashing, ""
-}
-
-// RecipeTraces returns the known salt and index array, as a build without source holds them, and the header's name.
-func RecipeTraces() []string {
-	known := Known()
-	return []string{known.Salt, finders.NumbersFact("indices", known.Indices).Text, HeaderName}
-}
-
-func inferHashing(b *query.Build) (Hashing, finders.Unknown) {
-	traces := b.Traces(RecipeTraces()...)
-	if len(traces.Evidence) < len(RecipeTraces()) || b.Version == "" {
-		return Hashing{}, cmp.Or(traces.Unreadable, query.NoSource+", and does not hold all of the known salt, the known indices, the header's prefix and a version")
-	}
-	return Hashing{Sent: true, Recipe: new(Known()), Version: b.Version, Inferred: true, Evidence: traces.Evidence}, ""
 }
 
 // requestBuilder is the function that merges a conversation's messages and sends them.

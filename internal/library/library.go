@@ -42,6 +42,9 @@ func (l *Library) Use(ctx context.Context, reference Reference, work func(*relea
 	if err != nil {
 		return err
 	}
+	graphs := &graphCache{area: l.Store.Cache.Area(GraphsArea), release: r}
+	defer graphs.close()
+	r.Cache = graphs
 	err = parallel.Guard(func() error { return work(r) })
 	if errors.Is(err, parallel.ErrFileChanged) || r.Shrunk() {
 		err = fmt.Errorf("%s: %w", reference, parallel.ErrFileChanged)

@@ -49,7 +49,7 @@ func readCacheTTLDefault(b *query.Build, finding *finders.Finding) finders.Unkno
 	finding.Cite(b.Cite("reads the allowlist, with its default", read.Value.Location(), read.Value.Excerpt()))
 	expression := source.Expression(b, read.Value)
 	allowed, known := query.Texts(read.Argument(1).Member("allowlist"))
-	if query.Constant(read.Argument(1)) == "{}" {
+	if query.Constant(read.Argument(1)) == "{}" && expression.Found() {
 		allowed, known = readersOwnList(expression)
 	}
 	if !known {
@@ -88,16 +88,22 @@ func cacheVariables(guards []jsnav.Guard) []string {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// findAllowlistRead returns the call of read(gate, default).
-func findAllowlistRead(mentions []query.Value) (query.Call, bool) {
+// findAllowlistRead returns the call of read(gate, default). Of several it takes one whose default has no list, since that decides.
+func findAllowlistRead(mentions []query.Value) (read query.Call, found bool) {
 	for _, mention := range mentions {
 		for _, use := range append(mention.Uses(), mention) {
-			if call, position, ok := use.PassedTo(); ok && position == 0 && call.Argument(1).Found() {
-				return call, true
+			call, position, ok := use.PassedTo()
+			if !ok || position != 0 || !call.Argument(1).Found() {
+				continue
+			}
+			allowed, _ := call.Argument(1).Member("allowlist").Elements()
+			_, isObject := call.Argument(1).Members()
+			if !found || isObject && len(allowed) == 0 {
+				read, found = call, true
 			}
 		}
 	}
-	return query.Call{}, false
+	return read, found
 }
 
 // readersOwnList returns what the function around a read falls back to where the gate gives no list.
