@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"ccassay/finders"
-	"ccassay/finders/query"
 	"ccassay/internal/parallel"
 )
 
@@ -61,6 +60,9 @@ func Compare(old, fresh *Program, options Options) Comparison {
 			c.Removed = append(c.Removed, Function{unit: i})
 		}
 	}
+	if fresh.isCompiled() {
+		c.Added, c.Removed = fresh.withoutInlined(c.Added, old, p.oldOf), old.withoutInlined(c.Removed, fresh, p.newOf)
+	}
 	if len(c.Added)+len(c.Removed)+len(c.Changed) > 0 {
 		topics := fresh.topics()
 		c.Changed = p.describeChanged(c.Changed, topics, options)
@@ -73,7 +75,7 @@ func Compare(old, fresh *Program, options Options) Comparison {
 // rewired returns the old unit and the new one that an otherwise equal pair uses in the same place, if they are not the same.
 func (p *pairing) rewired(i int32) []int32 {
 	before, after := p.old.units[i], p.new.units[p.newOf[i]]
-	if p.old.build.Basis() != query.BasisSource || before.wiring != after.wiring {
+	if p.old.isCompiled() || before.wiring != after.wiring {
 		return nil // what a compiled function calls depends on what was inlined
 	}
 	for k, was := range before.uses {
@@ -98,6 +100,12 @@ func (p *pairing) describeChanged(functions []Function, topics []nearness, optio
 			return
 		}
 		f.Gained, f.Lost = onlyIn(after, before), onlyIn(before, after)
+		if p.new.isCompiled() {
+			p.dropCompilersChanges(f)
+			if len(f.Gained)+len(f.Lost) == 0 {
+				return
+			}
+		}
 		f.inDoubt = len(f.Gained)+len(f.Lost) == 0
 		if f.inDoubt {
 			f.Gained, f.Lost = p.new.newlyUsed(f.unit, p.old.units[f.old].uses, p.newOf), p.old.newlyUsed(f.old, p.new.units[f.unit].uses, p.oldOf)
@@ -106,7 +114,7 @@ func (p *pairing) describeChanged(functions []Function, topics []nearness, optio
 		f.Topic, f.rank = rank(slices.Concat(f.Gained, f.Lost), topics[f.unit], len(after))
 	})
 	functions = ranked(functions)
-	if p.new.build.Basis() != query.BasisSource {
+	if p.new.isCompiled() {
 		functions = countRepeatsOnce(functions)
 	}
 	// Only a comparison by scopes can tell whether such a function changed at all. Where the shapes
@@ -117,7 +125,7 @@ func (p *pairing) describeChanged(functions []Function, topics []nearness, optio
 	parallel.Each(len(functions), func(n int) {
 		if f := &functions[n]; n < options.Diffs || f.inDoubt && (len(reshaped) <= few || isSameShape(*f)) {
 			f.Diff = p.diff(f)
-			f.isSame = f.Diff == ""
+			f.isSame = f.Diff == "" && !p.new.isCompiled()
 		}
 	})
 	return slices.DeleteFunc(functions, func(f Function) bool { return f.isSame })

@@ -33,18 +33,18 @@ func NewMasking(builds ...*query.Build) Masking {
 
 // stampsOf finds the time and the commit after their keys or, where a compiler folded those away, in the texts that print them.
 func stampsOf(b *query.Build) (stamps []string) {
-	const mostPlaces = 8
+	const mostPlaces, shortestCommit = 8, 12
 	if b.Version != "" {
 		stamps = append(stamps, b.Version)
 	}
 	leads := []query.Pattern{query.Literal(`BUILD_TIME:"`), query.Literal(`GIT_SHA:"`)}
 	if b.Basis() != query.BasisSource {
-		leads = []query.Pattern{query.Literal(b.Version + " (built "), query.Literal("Commit: ")}
+		leads = []query.Pattern{query.Literal(b.Version + " (built "), query.Literal("Commit: "), query.Literal("canary-built-from-"), query.Literal("canary-text-sha256-")}
 	}
 	for _, matches := range b.Search(b.Basis(), leads, mostPlaces) {
 		for _, lead := range matches.First {
 			rest := lead.In[lead.End:]
-			if length := len(rest) - len(bytes.TrimLeft(rest, "0123456789abcdefTZ:.-")); length >= shortestTime {
+			if length := len(rest) - len(bytes.TrimLeft(rest, "0123456789abcdefTZ:.-")); length >= shortestCommit {
 				stamps = append(stamps, string(rest[:length]))
 			}
 		}

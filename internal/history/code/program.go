@@ -14,6 +14,8 @@ type Program struct {
 	form  form
 }
 
+func (p *Program) isCompiled() bool { return p.build.Basis() != query.BasisSource }
+
 // unit is a function or, in source, anything else that a module declares or does at its top level.
 type unit struct {
 	// shape and wiring are those of a jsdiff.Digest.
@@ -47,5 +49,5 @@ func Read(b *query.Build, masking Masking) (*Program, finders.Unknown) {
 	if b.Basis() == query.BasisSource {
 		return readSource(b, masking)
 	}
-	return nil, query.NoSource
+	return readImage(b, masking)
 }

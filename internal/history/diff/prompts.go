@@ -94,7 +94,7 @@ func textsOf(passages []*passage) []string {
 // passages returns a release's own texts of several words, with their owners.
 func (c *comparison) passages(s, other *side) (passages []*passage) {
 	const fewestWords = 5
-	items := slices.DeleteFunc(slices.Concat(s.texts.literals, s.texts.assets), func(item list.Item) bool {
+	items := slices.DeleteFunc(slices.Concat(c.wholes(s, other), s.texts.assets), func(item list.Item) bool {
 		return strings.Count(item.Text, " ") < fewestWords-1 || list.IsReleaseNotes(item.Text)
 	})
 	items = withoutRuntimes(items, s, other)
@@ -116,6 +116,26 @@ func (c *comparison) passages(s, other *side) (passages []*passage) {
 		passages = append(passages, p)
 	}
 	return passages
+}
+
+// wholes returns a release's own strings or, where those are pieces, the templates that they are in.
+// A template whose pieces the other release has too can differ by what a compiler filled in, and is left alone.
+func (c *comparison) wholes(s, other *side) (wholes []list.Item) {
+	if s.Basis() == query.BasisSource {
+		return s.texts.literals
+	}
+	seen := map[string]bool{}
+	for _, piece := range s.texts.literals {
+		if !strings.Contains(piece.Text, " ") {
+			continue
+		}
+		for _, whole := range s.Wholes(query.String{Text: piece.Text, Location: piece.Location}) {
+			if _, isShared := other.texts.hashes[c.hash(whole.Text)]; !isShared && !seen[whole.Text] {
+				seen[whole.Text], wholes = true, append(wholes, list.Passage(s.Build, whole))
+			}
+		}
+	}
+	return wholes
 }
 
 // withoutRuntimes drops the texts of Bun's own library, which only a build without source has among its strings.

@@ -98,6 +98,7 @@ func (c *comparison) wordingOf(s *side, passages []*passage) wording {
 		return found, found != nil
 	}
 	found, _ := query.MapStrings(s.Build, wantedIn)
+	found = append(found, query.MapTemplates(s.Build, wantedIn)...)
 	for _, text := range append(filledTemplates(s), textsOfItems(s.texts.documents)...) {
 		more, _ := wantedIn(query.String{Text: text})
 		found = append(found, more)
