@@ -33,7 +33,9 @@ func FuzzParse(f *testing.F) {
 		buntest.AssertFrugal(t, len(payload), 64, func() {
 			if bundle, err = Parse(payload, overlay); err == nil {
 				assertTiled(t, bundle.Regions(0), bundle.Start, len(payload))
-				_, _ = bundle.Tables()
+				if image, err := bundle.Image(); err == nil {
+					_, _ = image.Tables()
+				}
 			}
 		})
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"ccassay/bunbundle/aot"
-	"ccassay/finders"
 )
 
 // IsCompiled reports whether the program was compiled ahead of time.
@@ -21,13 +20,4 @@ func (b *Bundle) Image() (*aot.Image, error) {
 		return nil, fmt.Errorf("%w: it runs past the end of the payload", aot.ErrImage)
 	}
 	return aot.Parse(at.slice(b.data))
-}
-
-// Tables reads the strings and constant arrays of a compiled build.
-func (b *Bundle) Tables() (*finders.Tables, error) {
-	image, err := b.Image()
-	if err != nil {
-		return nil, err
-	}
-	return image.Tables()
 }

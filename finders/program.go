@@ -53,9 +53,11 @@ type Program struct {
 	Image []byte
 	// Cache, if set, keeps what is slow to work out from Image between runs.
 	Cache Cache
+	// Shortcuts, if set, keeps what makes a search quicker. It is for this very file, and holds nothing once that changes.
+	Shortcuts Cache
 }
 
-// Cache keeps data under keys that change with the input. It can forget anything at any time.
+// Cache keeps data between runs. It can forget anything at any time.
 type Cache interface {
 	// Load returns what was stored under a key, or nil. The bytes last as long as the program's, and are read-only too.
 	Load(key string) []byte

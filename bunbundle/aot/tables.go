@@ -11,7 +11,6 @@ import (
 // list that might be missing something.
 func (m *Image) Tables() (*finders.Tables, error) {
 	var spanned, packed []finders.StringList
-	var constants constantTable
 	err := parallel.Do(
 		func() (err error) {
 			spanned, err = m.spannedLists()
@@ -22,22 +21,30 @@ func (m *Image) Tables() (*finders.Tables, error) {
 		},
 		func() (err error) {
 			packed, err = m.packedLists()
-			if err != nil {
-				return err
-			}
-			constants, err = m.constants()
 			return err
 		},
 	)
 	if err != nil {
 		return nil, err
 	}
+	return m.TablesOf(append(spanned, packed...))
+}
+
+// Pool is the characters of the literals and the names.
+func (m *Image) Pool() []byte { return m.section(sectionText) }
+
+// TablesOf is Tables for a caller who kept the lists that it gave.
+func (m *Image) TablesOf(lists []finders.StringList) (*finders.Tables, error) {
+	constants, err := m.constants()
+	if err != nil {
+		return nil, err
+	}
 	return &finders.Tables{
 		Format:   m.Format,
-		Lists:    append(spanned, packed...),
+		Lists:    lists,
 		Complete: m.hasInlinedList(),
 		Arrays: func(prefixes ...[]byte) iter.Seq[finders.ConstantArray] {
-			return constants.arrays(&spanned[0], prefixes)
+			return constants.arrays(&lists[0], prefixes)
 		},
 	}, nil
 }

@@ -138,8 +138,12 @@ func (b *Build) findPieces(s *seeds) []piece {
 	} else if tables, unknown := b.tables(); unknown == "" {
 		pieces = s.inTables(tables)
 	}
+	wanted := make([]Pattern, len(s.texts))
+	for i, text := range s.texts {
+		wanted[i].Text = text
+	}
 	for _, basis := range bases {
-		if texts, unknown := b.haystack(basis); unknown == "" {
+		if texts, unknown := b.haystack(basis, wanted); unknown == "" {
 			pieces = append(pieces, s.inTexts(texts)...)
 		}
 	}

@@ -69,7 +69,7 @@ func (b *Build) Search(basis Basis, patterns []Pattern, keep int) []Matches {
 	if basis == BasisStrings {
 		return b.searchTables(patterns, keep)
 	}
-	texts, unknown := b.haystack(basis)
+	texts, unknown := b.haystack(basis, patterns)
 	if unknown != "" {
 		return allUnknown(len(patterns), basis, unknown)
 	}
@@ -78,7 +78,7 @@ func (b *Build) Search(basis Basis, patterns []Pattern, keep int) []Matches {
 
 // SearchEachAsset is Search with an answer for each asset, in their order.
 func (b *Build) SearchEachAsset(pattern Pattern, keep int) ([]Matches, finders.Unknown) {
-	assets, unknown := b.haystack(BasisAssets)
+	assets, unknown := b.haystack(BasisAssets, []Pattern{pattern})
 	all := make([]Matches, len(assets.Texts))
 	parallel.Each(len(all), func(i int) {
 		one := haystack{search.Corpus{Texts: assets.Texts[i : i+1]}, BasisAssets, func(_, offset int) finders.Location { return assets.locate(i, offset) }}
@@ -153,15 +153,16 @@ type haystack struct {
 	locate func(text, offset int) finders.Location
 }
 
-func (b *Build) haystack(basis Basis) (haystack, finders.Unknown) {
+// haystack can leave out the texts in which none of the patterns is.
+func (b *Build) haystack(basis Basis, patterns []Pattern) (haystack, finders.Unknown) {
 	var parts [][]byte
 	switch basis {
 	case BasisSource:
-		return haystack{search.Corpus{Texts: b.Sources()}, basis, func(text, offset int) finders.Location {
+		return haystack{b.source(), basis, func(text, offset int) finders.Location {
 			return finders.Location{Module: b.Modules[text].Name, Offset: offset}
 		}}, ""
 	case BasisAssets:
-		texts, unknown := b.AssetTexts()
+		texts, unknown := b.assetsThatCanHold(patterns)
 		return haystack{search.Corpus{Texts: texts}, basis, func(text, offset int) finders.Location {
 			return finders.Location{Module: b.Assets[text].Name, Offset: offset}
 		}}, unknown
@@ -179,23 +180,6 @@ func (b *Build) haystack(basis Basis) (haystack, finders.Unknown) {
 		// Each part is a slice of the file, so the capacities differ by where it starts.
 		return finders.Location{Module: string(BasisFile), Offset: cap(b.File) - cap(parts[text]) + offset}
 	}}, ""
-}
-
-type assetTexts [][]byte
-
-// AssetTexts returns the text of each asset, in order, and nil for one that is not text.
-func (b *Build) AssetTexts() ([][]byte, finders.Unknown) {
-	return Shared(b, func(b *Build) (assetTexts, finders.Unknown) {
-		texts := make(assetTexts, len(b.Assets))
-		err := parallel.For(len(texts), func(i int) (err error) {
-			texts[i], err = b.Assets[i].Text()
-			return err
-		})
-		if err != nil {
-			return nil, finders.Unknown(err.Error())
-		}
-		return texts, ""
-	})
 }
 
 func (h haystack) match(found search.Match) Match {

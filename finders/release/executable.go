@@ -35,8 +35,8 @@ func (r *Release) readExecutable(executable *elfscan.Executable) error {
 	if r.HasSource() {
 		r.Tables, r.Version = noTables, versionInSource(&r.Program)
 	} else {
-		r.Tables = sync.OnceValues(bundle.Tables)
-		r.Version = versionInTables(&r.Program)
+		tables, version, err := r.readTables()
+		r.Tables, r.Version = func() (*finders.Tables, error) { return tables, err }, version
 		if image, err := bundle.Image(); err == nil { // Tables has the error
 			r.Image = image.Bytes()
 		}

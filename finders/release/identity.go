@@ -43,8 +43,8 @@ func valueAfter(text []byte, key, terminators string) string {
 	return string(value[:max(bytes.IndexAny(value[:min(len(value), longestValue)], terminators), 0)])
 }
 
-func versionInTables(p *finders.Program) string {
-	return onlyLiteral(p, func(text []byte) string {
+func versionInTables(tables *finders.Tables) string {
+	return onlyLiteral(tables, func(text []byte) string {
 		if version, ok := bytes.CutSuffix(text, []byte(" (Claude Code)")); ok && npm.IsVersion(string(version)) {
 			return string(version)
 		}
@@ -54,16 +54,12 @@ func versionInTables(p *finders.Program) string {
 
 // onlyLiteral returns what pick makes of the short literals that start with a
 // digit, if it makes exactly one thing of them.
-func onlyLiteral(p *finders.Program, pick func(text []byte) string) string {
-	tables, err := p.Tables()
-	if err != nil {
-		return ""
-	}
+func onlyLiteral(tables *finders.Tables, pick func(text []byte) string) string {
 	literals := &tables.Lists[0]
 	const spansPerJob = 8192
 	parts := slices.Collect(slices.Chunk(literals.Spans, spansPerJob))
 	picked := make([][]string, len(parts))
-	err = parallel.For(len(parts), func(i int) error {
+	err := parallel.For(len(parts), func(i int) error {
 		for _, span := range parts[i] {
 			text := literals.Pool[span.Start:span.End]
 			if len(text) < len("0.0.0 (Claude Code)") || len(text) > longestLiteral || text[0] < '0' || text[0] > '9' {
@@ -88,7 +84,11 @@ func (r *Release) BuildTime() string {
 		return err == nil
 	}
 	if !r.HasSource() {
-		return onlyLiteral(&r.Program, func(text []byte) string {
+		tables, err := r.Tables()
+		if err != nil {
+			return ""
+		}
+		return onlyLiteral(tables, func(text []byte) string {
 			if built, ok := strings.CutPrefix(string(text), r.Version+" (built "); ok && isTime(strings.TrimSuffix(built, ")")) {
 				return strings.TrimSuffix(built, ")")
 			}

@@ -63,8 +63,9 @@ func Open(path string) (*Release, error) {
 func OpenFile(path string) (*Release, error) { return openFile(&Release{Path: path}) }
 
 // OpenVerified is OpenFile for a file that matched its publisher's hash, and so is whole however it ends.
-func OpenVerified(path string) (*Release, error) {
-	return openFile(&Release{Path: path, isVerified: true})
+// Its shortcuts can be nil.
+func OpenVerified(path string, shortcuts finders.Cache) (*Release, error) {
+	return openFile(&Release{Program: finders.Program{Shortcuts: shortcuts}, Path: path, isVerified: true})
 }
 
 func openFile(r *Release) (*Release, error) {
@@ -73,6 +74,11 @@ func openFile(r *Release) (*Release, error) {
 		return nil, err
 	}
 	r.file, r.File, r.Discard = file, file.Bytes, file.Discard
+	// Searching a small file is quicker than opening anything else.
+	const smallFile = 4 << 20
+	if len(r.File) < smallFile {
+		r.Shortcuts = nil
+	}
 	if err := parallel.Guard(r.read); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}

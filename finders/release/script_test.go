@@ -55,7 +55,7 @@ func TestWholeScriptOpensAsPeopleSaveAndPatchIt(t *testing.T) {
 
 func TestVerifiedScriptNeedsNoKnownEnding(t *testing.T) {
 	path := buntest.WriteFile(t, t.TempDir(), "cli.js", []byte("// "+copyrightNotice+"\nprogram.parse();\n"))
-	r, err := OpenVerified(path)
+	r, err := OpenVerified(path, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

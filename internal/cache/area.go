@@ -18,6 +18,9 @@ type Area struct {
 	Registry string
 	// Lasting entries are evicted only once all others have gone. It suits what is small and slow to rebuild.
 	Lasting bool
+	// A Spare entry only saves time, so writing one evicts nothing but older entries of its area:
+	// a command that runs offline must not lose a release that it has yet to open.
+	Spare bool
 
 	cache *Cache
 }
@@ -66,8 +69,17 @@ func (a Area) Find(name string) (path string, found bool) {
 	if err != nil {
 		return "", false
 	}
-	// A read-only cache refuses the new time, and still serves.
-	return path, os.Chtimes(path, time.Time{}, time.Now()) == nil || exists(path)
+	info, err := os.Stat(path)
+	if err != nil {
+		return path, false
+	}
+	// A file keeps its time of change, by which an edit is noticed. Listing a folder reads it, so there the access time says nothing.
+	read, changed := time.Now(), time.Time{}
+	if info.IsDir() {
+		changed = read
+	}
+	_ = os.Chtimes(path, read, changed) // a read-only cache refuses the new time, and still serves
+	return path, true
 }
 
 // Hold keeps this process from evicting an entry, which need not exist yet, until release is called.
@@ -146,6 +158,10 @@ func (a Area) publish(name string, write func() (temporary string, err error)) e
 	if err != nil {
 		return err
 	}
-	a.cache.Trim()
+	if a.Spare {
+		a.cache.trimArea(a, name)
+	} else {
+		a.cache.Trim()
+	}
 	return nil
 }

@@ -39,7 +39,7 @@ func folder(content string) func(string) error {
 func age(t *testing.T, path string, hours time.Duration) {
 	t.Helper()
 	must(t, filepath.Walk(path, func(path string, _ os.FileInfo, err error) error {
-		return errors.Join(err, os.Chtimes(path, time.Time{}, time.Now().Add(-hours*time.Hour)))
+		return errors.Join(err, os.Chtimes(path, time.Now().Add(-hours*time.Hour), time.Now().Add(-hours*time.Hour)))
 	}))
 }
 

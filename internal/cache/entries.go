@@ -71,29 +71,28 @@ func (a Area) Entries() []Entry {
 	listing, _ := os.ReadDir(a.folder()) // an area has no folder until its first entry
 	var entries []Entry
 	for _, item := range listing {
-		size, changed, err := measure(filepath.Join(a.folder(), item.Name()))
+		size, used, err := measure(filepath.Join(a.folder(), item.Name()))
 		if err == nil && isName(item.Name()) {
-			entries = append(entries, Entry{Area: a, Name: item.Name(), Bytes: size, LastUsed: changed})
+			entries = append(entries, Entry{Area: a, Name: item.Name(), Bytes: size, LastUsed: used})
 		}
 	}
 	return entries
 }
 
-// measure returns the bytes in a file or below a folder, and the time of the last change to any part.
-func measure(path string) (size int64, changed time.Time, err error) {
-	err = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
+// measure returns the bytes in a file or below a folder, and the time of the last use of any part.
+func measure(path string) (size int64, used time.Time, err error) {
+	err = filepath.Walk(path, func(part string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
+		times := []time.Time{used, info.ModTime()}
 		if info.Mode().IsRegular() {
-			size += info.Size()
+			size, times = size+info.Size(), append(times, lastRead(part, info))
 		}
-		if info.ModTime().After(changed) {
-			changed = info.ModTime()
-		}
+		used = slices.MaxFunc(times, time.Time.Compare)
 		return nil
 	})
-	return size, changed, err
+	return size, used, err
 }
 
 // Remove deletes the entries that match, and what killed runs left behind.
@@ -119,14 +118,33 @@ func (c *Cache) Trim() {
 	c.evict()
 }
 
+// trimArea is Trim that evicts only from one area, and not the entry that is named.
+func (c *Cache) trimArea(area Area, kept string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	entries, total := c.oldestFirst()
+	for _, entry := range entries {
+		if total > c.Limit && entry.Area.Name == area.Name && entry.Name != kept {
+			total -= c.tryToEvict(entry)
+		}
+	}
+}
+
+func (c *Cache) oldestFirst() (entries []Entry, total int64) {
+	entries, _ = c.Entries()
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.LastUsed.Compare(b.LastUsed) })
+	for _, entry := range entries {
+		total += entry.Bytes
+	}
+	return entries, total
+}
+
 // evict removes the least recently used entries until the cache fits its limit.
 // One that cannot be removed now goes in a later run. The caller has the mutex.
 func (c *Cache) evict() {
-	entries, _ := c.Entries()
-	slices.SortStableFunc(entries, func(a, b Entry) int { return a.LastUsed.Compare(b.LastUsed) })
-	var total, lasting int64
+	entries, total := c.oldestFirst()
+	var lasting int64
 	for _, entry := range entries {
-		total += entry.Bytes
 		if entry.Area.Lasting {
 			lasting += entry.Bytes
 		}

@@ -42,7 +42,7 @@ func (l *Library) Use(ctx context.Context, reference Reference, work func(*relea
 	if err != nil {
 		return err
 	}
-	graphs := &graphCache{area: l.Store.Cache.Area(GraphsArea), release: r}
+	graphs := l.graphsOf(r)
 	defer graphs.close()
 	r.Cache = graphs
 	err = parallel.Guard(func() error { return work(r) })
@@ -76,18 +76,25 @@ func (l *Library) openPublished(ctx context.Context, reference Reference) (r *re
 	if err != nil {
 		return nil, nil, err
 	}
-	r, err = release.OpenVerified(loan.Path)
+	shortcuts, err := l.shortcutsOf(loan)
+	done = func() {
+		shortcuts.close()
+		loan.Return()
+	}
+	if err == nil {
+		r, err = release.OpenVerified(loan.Path, shortcuts)
+	}
 	if err == nil {
 		err = closeUnlessVersion(r, loan.Build.Version)
 	}
 	if err != nil {
-		return nil, loan.Return, fmt.Errorf("%s: %w (to download it again: ccassay cache clean %[1]s)", reference, err)
+		return nil, done, fmt.Errorf("%s: %w (to download it again: ccassay cache clean %[1]s)", reference, err)
 	}
 	// Platforms differ, so a command that is repeated on another machine must name this one.
 	r.Label, r.Argument = reference.String(), loan.Build.Argument()
 	// A compiled image of an unknown format hides the version, and then the registry's stands in.
 	r.Version = cmp.Or(r.Version, loan.Build.Version)
-	return r, loan.Return, nil
+	return r, done, nil
 }
 
 func (l *Library) openTarball(ctx context.Context, path string) (r *release.Release, done func(), err error) {

@@ -12,6 +12,8 @@ const (
 	fewNeedles  = 16
 	longestStep = 24
 	wordSize    = 8
+	// goldenRatio is the multiplier of Fibonacci hashing.
+	goldenRatio = 0x9E3779B97F4A7C15
 )
 
 // filter is a sampled q-gram filter. It holds step consecutive grams of each
@@ -49,7 +51,7 @@ func gramSizeFor(shortest, needles int) int {
 func newFilter(needles [][]byte, group []int, gramSize int) *filter {
 	shortest := len(needles[group[0]])
 	unused := uint(8 * (wordSize - gramSize))
-	f := &filter{step: min(shortest-gramSize+1, longestStep), multiplier: 0x9E3779B97F4A7C15 << unused, gramMask: ^uint64(0) >> unused}
+	f := &filter{step: min(shortest-gramSize+1, longestStep), multiplier: uint64(goldenRatio) << unused, gramMask: ^uint64(0) >> unused}
 	count := uint(f.step * len(group))
 	markBits, chainBits := min(max(bits.Len(count)+7, 14), 19), bits.Len(count)+1
 	f.marks, f.markShift = make([]uint8, 1<<markBits), uint(64-markBits)

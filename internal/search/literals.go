@@ -79,7 +79,7 @@ func (l *Literals) Search(corpus Corpus, keep int) []Result {
 // SearchConfirmed is Search, except that a needle with an entry in confirms
 // is only the anchor of a match. Such matches can overlap.
 func (l *Literals) SearchConfirmed(corpus Corpus, keep int, confirms []Confirm) []Result {
-	workers := share(corpus.pieces(), batchSize, func(results *[]Result, batch []Match) {
+	workers := share(corpus.around(l.needles).pieces(), batchSize, func(results *[]Result, batch []Match) {
 		if *results == nil {
 			*results = make([]Result, len(l.needles))
 		}
@@ -166,7 +166,7 @@ func (l *Literals) Occurrences(text []byte) []Occurrence {
 // Visit calls visit for every occurrence, overlapping or not, in no order. Each
 // worker has a state of its own, and the states are returned.
 func Visit[State any](l *Literals, corpus Corpus, visit func(state *State, needle, text, start int)) []State {
-	return share(corpus.pieces(), batchSize, func(state *State, batch []Match) {
+	return share(corpus.around(l.needles).pieces(), batchSize, func(state *State, batch []Match) {
 		for _, piece := range batch {
 			l.scan(corpus.Texts[piece.Text], piece.Start, piece.End, func(needle, start int) { visit(state, needle, piece.Text, start) })
 		}

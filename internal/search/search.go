@@ -15,6 +15,8 @@ type Corpus struct {
 	Texts [][]byte
 	// Discard, if set, is called with each large part that the search has finished with.
 	Discard func([]byte)
+	// Digest, if set, is that of Texts.
+	Digest *Digest
 	// only, unless it is nil, is the pieces that are worth reading.
 	only []Match
 }

@@ -56,6 +56,9 @@ func (p *plan) anchors(text []byte, from, to int, visit func(at int)) {
 
 // windows returns the parts of the corpus that the expression must read, in order and apart.
 func (p *plan) windows(corpus Corpus) []Match {
+	if p.literals != nil {
+		corpus = corpus.around(p.literals.needles)
+	}
 	workers := share(corpus.pieces(), batchSize, func(w *windower, batch []Match) {
 		for _, piece := range batch {
 			w.cover(p, corpus.Texts[piece.Text], piece)
