@@ -32,7 +32,7 @@ history has indexed; --all looks at every release.
 The exit code is 3 if a check becomes or stays affected, else 4 if the result is in
 doubt: releases could not answer, or the ends agree and those between were not seen.`,
 		Example: `  ccassay bisect 2.1.30..2.1.84 -m deferred_tools_delta
-  ccassay bisect 2.1.89..2.1.112 --check suffix-drift --check resume-prefix
+  ccassay bisect 2.1.89..2.1.112 --check suffix-drift --check unsaved-attachments
   ccassay bisect 2.1.337..2.1.358 --rules gateway --check gateway/model --probe
   ccassay bisect 2.1.107..2.1.110 -e 'tengu_glacier_\w+' --all`,
 		Args:              cobra.ExactArgs(1),

@@ -21,8 +21,8 @@ func (a *app) listCommand() *cobra.Command {
 
   ` + strings.Join(list.KindNames(), ", ") + `
 
-A build without source is listed by the spelling of its strings. A kind that
-cannot be read is reported as unknown, with the reason.`,
+A build without source is listed from its machine code. A kind that cannot be
+read is reported as unknown, with the reason.`,
 		Example: `  ccassay list env 2.1.300
   ccassay list gates 2.1.108 -m cache
   ccassay list strings latest -e '^cc_' --format json`,

@@ -22,7 +22,7 @@ func (a *app) showCommand() *cobra.Command {
 		Use:   "show PATTERN RELEASE [RELEASE]",
 		Short: "Print the function around each match, or its diff between two releases",
 		Long: `Prints the function around each match of PATTERN, laid out for reading with no
-token changed. Of a build without source it prints the matching strings.
+token changed. Of a build without source it prints what that function uses.
 
 With two releases it prints a diff in which renamed minified names are no change.
 With --at there is no PATTERN. Put -- before a PATTERN that starts with a dash.`,
