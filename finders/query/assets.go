@@ -54,7 +54,7 @@ func (b *Build) assetsThatCanHold(patterns []Pattern) ([][]byte, finders.Unknown
 		}
 	}
 	digest, _ := Shared(b, func(b *Build) (assetDigest, finders.Unknown) {
-		return assetDigest{b.digest("assets", len(b.Assets), b.AssetTexts)}, ""
+		return assetDigest{search.KeptDigest(b.Program, "assets", len(b.Assets), b.AssetTexts)}, ""
 	})
 	if digest.Digest == nil {
 		return b.AssetTexts()

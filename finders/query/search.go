@@ -158,7 +158,8 @@ func (b *Build) haystack(basis Basis, patterns []Pattern) (haystack, finders.Unk
 	var parts [][]byte
 	switch basis {
 	case BasisSource:
-		return haystack{b.source(), basis, func(text, offset int) finders.Location {
+		modules, _ := Shared(b, func(b *Build) (search.Corpus, finders.Unknown) { return search.SourceOf(b.Program), "" })
+		return haystack{modules, basis, func(text, offset int) finders.Location {
 			return finders.Location{Module: b.Modules[text].Name, Offset: offset}
 		}}, ""
 	case BasisAssets:

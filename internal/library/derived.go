@@ -31,6 +31,8 @@ type derived struct {
 
 	mutex  sync.Mutex
 	loaded []*mapped.File
+	// stores holds a *sync.Once for each key, since several questions can miss the same entry at once.
+	stores sync.Map
 }
 
 func newDerived(area cache.Area, prefix string, hasChanged func() bool) *derived {
@@ -75,12 +77,15 @@ func (d *derived) Load(key string) []byte {
 
 // Store passes over a failure, which only costs the next run some time.
 func (d *derived) Store(key string, data io.WriterTo) {
-	_ = d.area.WriteFile(d.prefix+"+"+key, func(file *os.File) error {
-		_, err := data.WriteTo(file)
-		if err == nil && d.hasChanged() {
-			return parallel.ErrFileChanged
-		}
-		return err
+	once, _ := d.stores.LoadOrStore(key, new(sync.Once))
+	once.(*sync.Once).Do(func() {
+		_ = d.area.WriteFile(d.prefix+"+"+key, func(file *os.File) error {
+			_, err := data.WriteTo(file)
+			if err == nil && d.hasChanged() {
+				return parallel.ErrFileChanged
+			}
+			return err
+		})
 	})
 }
 

@@ -22,8 +22,8 @@ type Digest struct {
 	width int
 }
 
-// DigestFormat changes whenever a stored digest would be misread.
-const DigestFormat = 1
+// digestFormat changes whenever a stored digest would be misread.
+const digestFormat = 1
 
 const (
 	digestGram  = 5

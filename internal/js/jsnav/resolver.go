@@ -23,6 +23,7 @@ type Resolver struct {
 	modules   []func() (*Module, finders.Unknown)
 	byName    map[string]int
 	importers func() []importers
+	corpus    func() search.Corpus
 }
 
 // Module is an indexed module.
@@ -41,6 +42,7 @@ type Module struct {
 // New does no work until a module is needed.
 func New(p *finders.Program) *Resolver {
 	r := &Resolver{Program: p, modules: make([]func() (*Module, finders.Unknown), len(p.Modules)), byName: make(map[string]int, len(p.Modules))}
+	r.corpus = sync.OnceValue(func() search.Corpus { return search.SourceOf(p) })
 	r.importers = sync.OnceValue(r.findImporters)
 	for i, source := range p.Modules {
 		r.byName[source.Name] = i
@@ -143,8 +145,6 @@ func gatherIn[T any](r *Resolver, wanted func(module int) bool, find func(*Modul
 	})
 	return slices.Concat(found...), cmp.Or(unreadable...)
 }
-
-func (r *Resolver) corpus() search.Corpus { return search.Corpus{Texts: r.Program.Sources()} }
 
 func literalsOf(texts ...string) *search.Literals {
 	needles := make([][]byte, len(texts))
