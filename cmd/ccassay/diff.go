@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -72,6 +73,9 @@ func (a *app) diff(command *cobra.Command, arguments []string, flags *diffFlags)
 		return a.withPair(command, pair, &flags.probing, func(before, after assay.Subject, sent *assay.RequestDiff) error {
 			result := diff.Result{Releases: []finders.Identity{before.Identity, after.Identity}, Kinds: map[string]*diff.KindDiff{}}
 			if !before.IsKept() && !after.IsKept() {
+				if options.Diffs == layout.NoteDiffs { // the diffs of all functions need more
+					defer limitHeap(before, after)()
+				}
 				result = diff.Between(before.Build, after.Build, options)
 			}
 			return use(assay.Diff{Result: result, Requests: sent})
@@ -112,4 +116,19 @@ func (s *diffSteps) add(result assay.Diff, out doc.Output, shown layout.DiffLayo
 	encoded, err := json.Marshal(result)
 	s.Steps = append(s.Steps, encoded)
 	return err
+}
+
+// limitHeap makes the collector run sooner. A diff keeps indexes of about three times the size of
+// both programs, and the heap would otherwise grow to twice that. The limit is soft: it ends nothing.
+func limitHeap(pair ...assay.Subject) (restore func()) {
+	const least, perSourceByte = 480 << 20, 5
+	size := 0
+	for _, subject := range pair {
+		for _, source := range subject.Build.Sources() {
+			size += len(source)
+		}
+	}
+	previous := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(previous, int64(max(least, perSourceByte*size))))
+	return func() { debug.SetMemoryLimit(previous) }
 }

@@ -40,9 +40,11 @@ func writeInput(name string) error {
 	case "short":
 		return writeLines(name, []string{"ttl", "cch", "mcp", "1h\"", "pty"})
 	case "literals":
-		return writeSample(name, `"([\w .:/-]{12,60})"`, count)
+		return writeSample(name, "2.1.113", `"([\w .:/-]{12,60})"`, count)
 	case "names":
-		return writeSample(name, `\b((?:tengu|CLAUDE_CODE)_\w+)`, count)
+		return writeSample(name, "2.1.113", `\b((?:tengu|CLAUDE_CODE)_\w+)`, count)
+	case "events":
+		return writeSample(name, "2.1.270", `"(tengu_\w+)"`, count-2, "tengu_never_shipped", "tengu_cache_made_up")
 	case "transcripts":
 		_, err := transcripttest.WriteProjects(name, 1, int64(count)*1e6, 300)
 		return err
@@ -80,16 +82,16 @@ func writeSource(r *release.Release, folder string) error {
 }
 
 // writeSample draws markers from one release, so other releases lack some of them, as with a real list.
-func writeSample(name, expression string, count int) error {
-	return withRelease("2.1.113", func(r *release.Release) error {
+func writeSample(name, version, expression string, count int, more ...string) error {
+	return withRelease(version, func(r *release.Release) error {
 		var texts []string
-		for _, match := range regexp.MustCompile(expression).FindAllSubmatch(r.Modules[r.Entry].Source, -1) {
+		for _, match := range regexp.MustCompile(expression).FindAllSubmatch(slices.Concat(r.Sources()...), -1) {
 			texts = append(texts, strings.TrimSpace(string(match[1])))
 		}
 		slices.Sort(texts)
 		texts = slices.DeleteFunc(slices.Compact(texts), func(text string) bool { return len(text) < 12 })
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
-		return writeLines(name, texts[:count])
+		return writeLines(name, append(texts[:count], more...))
 	})
 }
 

@@ -39,12 +39,18 @@ func markerJobs() (list []job) {
 	for _, release := range []struct {
 		version   string
 		few, many float64
-	}{{"2.1.113", 4, 8}, {"2.1.300", 4, 8}, {"2.1.337", 2, 2}, {"2.1.358", 2, 5}} {
+	}{{"2.1.113", 4, 8}, {"2.1.300", 4, 8}, {"2.1.337", 2, 2}, {"2.1.358", 3, 5}} {
 		add(release.version, "defaults", "5 markers", release.few)
 		add(release.version, "literals-200", "200 markers", release.many)
 		add(release.version, "names-200", "200 names with two prefixes", 2)
 		add(release.version, "literals-2000", "2,000 markers", 2)
 		add(release.version, "short", "5 three-letter markers", 2)
+	}
+	add("2.1.270", "defaults", "5 markers", 4)
+	add("2.1.270", "events-200", "200 `tengu_` names, two of them absent", 3)
+	// A file that is not the cache's has no shortcuts, and so shows what a search costs without them.
+	for _, version := range []string{"2.1.270", "2.1.358"} {
+		list = append(list, job{"compare " + version + " by its path, 5 markers", words("compare %file-{}", version), ripgrep("defaults", version), 2})
 	}
 	// Here both sides stream the same bytes.
 	add("2.1.84", "defaults", "5 markers", 0)
@@ -97,7 +103,7 @@ func codeJobs() []job {
 		{"check 2.1.337", words("check 2.1.337"), astGrep("2.1.337"), 20},
 		{"drift 2.1.112", words("drift 2.1.112"), astGrep("2.1.112"), 2},
 		{"list gates 2.1.300", words("list gates 2.1.300"), astGrep("2.1.300"), 2},
-		{"diff 2.1.299 2.1.300", words("diff 2.1.299 2.1.300"), astGrep("2.1.300"), 10},
+		{"diff 2.1.299 2.1.300", words("diff 2.1.299 2.1.300"), astGrep("2.1.300"), 5},
 		{"report 2.1.300", words("report 2.1.300"), astGrep("2.1.300"), 2},
 		{"extract 2.1.84 --pretty", words("extract 2.1.84 --pretty -o out"), prettier, 40},
 	}
@@ -106,11 +112,14 @@ func codeJobs() []job {
 func otherJobs() (list []job) {
 	const npmPack = "mkdir out && cd out && npm pack --silent --cache cache @anthropic-ai/claude-code-linux-x64@2.1.300 && tar xzf *.tgz"
 	list = []job{{"first download of 2.1.300", words("compare 2.1.300@linux-x64 --cache-dir out"), peer{"npm pack, tar", []string{"sh", "-c", npmPack}}, 2}}
-	for _, megabytes := range []string{"50", "500"} {
-		folder := "transcripts-" + megabytes
+	for _, size := range []struct {
+		megabytes string
+		target    float64
+	}{{"50", 2}, {"500", 3}} {
+		folder := "transcripts-" + size.megabytes
 		list = append(list, job{
-			"transcript inspect " + megabytes + " MB", words("transcript inspect %{}", folder),
-			peer{"ccusage", words("env HOME=out CLAUDE_CONFIG_DIR={} ccusage claude daily --offline --json", folder)}, 3,
+			"transcript inspect " + size.megabytes + " MB", words("transcript inspect %{}", folder),
+			peer{"ccusage", words("env HOME=out CLAUDE_CONFIG_DIR={} ccusage claude daily --offline --json", folder)}, size.target,
 		})
 	}
 	return list
