@@ -93,7 +93,7 @@ func privateArchive(t *testing.T, builds []npm.Build) *Archive {
 	return &Archive{Library: &library.Library{Store: store, Note: note}, Code: rules.New(ccassay.Source), Checks: builtin.Checks(), Progress: func(string, int, int) {}}
 }
 
-// With -v this prints the table in docs/reference/history.md.
+// With -v this prints how often the index and the opened releases give each pair of answers.
 func TestTheIndexAgreesWithRealReleases(t *testing.T) {
 	usual, arguments, random := releasetest.Library(t), strings.Fields(*realReleases), rand.New(rand.NewPCG(1, 1))
 	references, err := usual.Resolve(t.Context(), arguments...)
