@@ -6,7 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
+	"ccassay/finders/check/builtin"
+	"ccassay/finders/check/rules"
+	"ccassay/internal/assay"
 	"ccassay/internal/layout"
+	"ccassay/internal/transcript"
 	"ccassay/internal/transcript/locate"
 	doc "ccassay/reports/document"
 )
@@ -57,5 +61,34 @@ whether or not it exists yet.`,
 			}
 			return doc.Write(a.output(), result{Location: location}, func(r result) doc.Document { return layout.TranscriptPath(r.Location) })
 		},
+	})
+}
+
+// withResumer opens the release of --release, and gives work its verdict for read-state-rebuild. Without that flag, work gets nil.
+func (a *app) withResumer(command *cobra.Command, argument string, probing *probeFlags, work func(*transcript.Resumer, assay.Runner, assay.Subject) error) error {
+	if argument == "" {
+		if probing.wanted {
+			return usageError{errors.New("--probe needs --release, which names the release to run")}
+		}
+		runner, err := a.runner(command, probing, false)
+		if err != nil {
+			return err
+		}
+		return work(nil, runner, assay.Subject{})
+	}
+	lib := a.library()
+	examiner, err := a.examiner(command, lib, probing, &checkChoice{Choice: rules.Choice{Only: []string{builtin.ReadStateRebuild}}}, []string{argument})
+	if err != nil {
+		return err
+	}
+	return assay.With(command.Context(), lib, argument, func(subject assay.Subject) error {
+		examined, err := examiner.Examine(command.Context(), subject)
+		if err != nil {
+			return err
+		}
+		if examined.Probe != nil && examined.Probe.NotRun != "" {
+			a.note(examined.Probe.NotRun)
+		}
+		return work(&transcript.Resumer{Release: subject.Identity, ReadState: examined.Findings[0].Verdict}, examiner.Runner, subject)
 	})
 }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccassay/internal/assay"
 	"ccassay/internal/layout"
+	"ccassay/internal/probe"
 	"ccassay/internal/transcript"
 	"ccassay/internal/transcript/locate"
 	doc "ccassay/reports/document"
@@ -13,7 +15,7 @@ import (
 
 func (a *app) transcriptInspectCommand() *cobra.Command {
 	var options transcript.Options
-	var resumer string
+	var resuming string
 	var probing probeFlags
 	command := proseFormats(&cobra.Command{
 		Use:   "inspect [CONVERSATION|FOLDER]",
@@ -35,21 +37,26 @@ into a bug report.`,
 			if err != nil {
 				return err
 			}
-			options.Resumer, err = a.readStateVerdict(command, resumer, &probing)
-			if err != nil {
-				return err
+			if probing.wanted {
+				options.HistoryUpTo = probe.MaxResumed
 			}
-			result, err := a.inspectTranscript(command.Context(), target, options)
-			if err != nil {
-				return err
-			}
-			return doc.Write(a.output(), result, layout.InspectionLayout{Level: 1, All: options.All}.Document)
+			return a.withResumer(command, resuming, &probing, func(resumer *transcript.Resumer, runner assay.Runner, subject assay.Subject) error {
+				options.Resumer = resumer
+				result, err := a.inspectTranscript(command.Context(), target, options)
+				if err == nil && probing.wanted {
+					result.Resumed, err = runner.Resume(command.Context(), subject, result.History)
+				}
+				if err != nil {
+					return err
+				}
+				return doc.Write(a.output(), result, layout.InspectionLayout{Level: 1, All: options.All}.Document)
+			})
 		},
 	})
 	command.Flags().BoolVar(&options.Paths, "paths", false, "show whole paths, which may name the user")
 	command.Flags().BoolVar(&options.All, "all", false, "list every finding, not only the first or costliest 50 of a kind")
-	command.Flags().StringVar(&resumer, "release", "", "the `RELEASE` that will resume the conversation")
-	probing.register(command, "run that release in a sandbox, as one without source needs")
+	command.Flags().StringVar(&resuming, "release", "", "the `RELEASE` that will resume the conversation")
+	probing.register(command, "resume a copy with that release in a sandbox, and judge the request")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
 }

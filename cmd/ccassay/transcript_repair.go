@@ -1,13 +1,9 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"ccassay/finders"
-	"ccassay/finders/check/builtin"
-	"ccassay/finders/check/rules"
 	"ccassay/internal/assay"
 	"ccassay/internal/layout"
 	"ccassay/internal/transcript"
@@ -39,21 +35,19 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 			if err != nil {
 				return err
 			}
-			resumer, err := a.readStateVerdict(command, resuming, &probing)
-			if err != nil {
-				return err
-			}
-			var releases []finders.Identity
-			if resumer != nil {
-				releases, options.Verdict = []finders.Identity{resumer.Release}, resumer.ReadState
-			}
-			options.Home = home.Folder()
-			result, err := repair.Repair(command.Context(), path, options)
-			if err != nil {
-				return err
-			}
-			result.Releases = releases
-			return doc.Write(a.output(), result, layout.TranscriptRepair)
+			return a.withResumer(command, resuming, &probing, func(resumer *transcript.Resumer, _ assay.Runner, _ assay.Subject) error {
+				var releases []finders.Identity
+				if resumer != nil {
+					releases, options.Verdict = []finders.Identity{resumer.Release}, resumer.ReadState
+				}
+				options.Home = home.Folder()
+				result, err := repair.Repair(command.Context(), path, options)
+				if err != nil {
+					return err
+				}
+				result.Releases = releases
+				return doc.Write(a.output(), result, layout.TranscriptRepair)
+			})
 		},
 	})
 	command.Flags().BoolVar(&options.Write, "write", false, "make the change")
@@ -61,33 +55,6 @@ atomically and a backup is kept; it is safe to run before every resume.`,
 	probing.register(command, "run that release in a sandbox, as one without source needs")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("release", a.completeReleases))
 	return command
-}
-
-// readStateVerdict is the verdict of read-state-rebuild on the release of --release, or nil without that flag.
-func (a *app) readStateVerdict(command *cobra.Command, argument string, probing *probeFlags) (resumer *transcript.Resumer, err error) {
-	if argument == "" {
-		if probing.wanted {
-			return nil, usageError{errors.New("--probe needs --release, which names the release to run")}
-		}
-		_, err = a.runner(command, probing, false)
-		return nil, err
-	}
-	lib := a.library()
-	examiner, err := a.examiner(command, lib, probing, &checkChoice{Choice: rules.Choice{Only: []string{builtin.ReadStateRebuild}}}, []string{argument})
-	if err != nil {
-		return nil, err
-	}
-	err = assay.With(command.Context(), lib, argument, func(subject assay.Subject) error {
-		examined, err := examiner.Examine(command.Context(), subject)
-		if err == nil && examined.Probe != nil && examined.Probe.NotRun != "" {
-			a.note(examined.Probe.NotRun)
-		}
-		if err == nil {
-			resumer = &transcript.Resumer{Release: subject.Identity, ReadState: examined.Findings[0].Verdict}
-		}
-		return err
-	})
-	return resumer, err
 }
 
 func (a *app) transcriptRestoreCommand() *cobra.Command {

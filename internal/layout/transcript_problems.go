@@ -28,8 +28,8 @@ func (l InspectionLayout) problems(in *transcript.Inspection) doc.Document {
 	})...)
 	for i := range in.Conversations {
 		found := obstaclesOf(&in.Conversations[i])
-		if found.refused+found.lostRows > 0 {
-			return append(document, doc.Paragraph{doc.Say("Many releases mend some of these as they load a conversation.")})
+		if found.refused+found.lostRows > 0 && in.Resumed == nil {
+			return append(document, doc.Paragraph{doc.Say("Many releases mend some of these as they load a conversation. To try one, add "), doc.Quote("--release RELEASE --probe")})
 		}
 	}
 	return document

@@ -14,7 +14,7 @@ import (
 // inspectionSummary says in a few sentences what changed, what it cost, and what stands in the way of going on.
 func inspectionSummary(in *transcript.Inspection) doc.Document {
 	var list doc.Bullets
-	for _, sentence := range slices.Concat(stuckSentences(in), shiftSentences(in), missSentences(in), []string{totalSentence(in)}) {
+	for _, sentence := range slices.Concat(stuckSentences(in), resumedSentences(in), shiftSentences(in), missSentences(in), []string{totalSentence(in)}) {
 		list = append(list, doc.Paragraph{doc.Say(sentence)})
 	}
 	if in.SubagentsLeftOut > 0 {
@@ -23,6 +23,29 @@ func inspectionSummary(in *transcript.Inspection) doc.Document {
 		}})
 	}
 	return doc.Document{list}
+}
+
+func resumedSentences(in *transcript.Inspection) []string {
+	r := in.Resumed
+	if r == nil {
+		return nil
+	}
+	release := in.Releases[0].Label
+	if r.Unknown != "" {
+		return []string{"What " + release + " sends on resume is not known: " + string(r.Unknown) + "."}
+	}
+	request, history := "a valid request", "the whole history ("+counted(r.Messages, "message")+")"
+	if !*r.Valid {
+		request = "a request that the API refuses (" + strings.Join(r.Violations, "; ") + ")"
+	}
+	if !*r.Whole {
+		missing := fmt.Sprintf("the one on line %d", r.MissingLines[0])
+		if len(r.MissingLines) > 1 {
+			missing = fmt.Sprintf("%s, from line %d to %d", grouped(len(r.MissingLines)), r.MissingLines[0], slices.Max(r.MissingLines))
+		}
+		history = fmt.Sprintf("%s of %s: it leaves out %s", grouped(r.Messages-len(r.MissingLines)), counted(r.Messages, "message"), missing)
+	}
+	return []string{"Resumed in a sandbox, " + release + " sends " + request + ", with " + history + "."}
 }
 
 func counted(n int, noun string) string {

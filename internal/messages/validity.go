@@ -7,9 +7,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"ccassay/internal/quote"
-
 	"github.com/tidwall/gjson"
+
+	"ccassay/internal/quote"
 )
 
 const maxMarks = 4
@@ -39,6 +39,7 @@ func (r Request) Violations() []Violation {
 	r.checkMarks(report)
 	r.checkTools(report)
 	r.checkCalls(report)
+	r.checkServerCalls(report)
 	r.checkRoles(report)
 	for _, blocks := range [][]Block{r.Tools, r.System, r.Messages} {
 		for i, block := range blocks {
@@ -122,6 +123,28 @@ func (r Request) checkCalls(report func(string, Block)) {
 		}
 	}
 	closeTurn()
+}
+
+// checkServerCalls pairs the calls of tools that the API runs itself. Such a result can come a turn later than its call.
+func (r Request) checkServerCalls(report func(string, Block)) {
+	open := map[string]bool{}
+	for _, block := range r.Messages {
+		isResult := strings.HasSuffix(block.Type, "_tool_result")
+		if isResult && !open[block.Call] {
+			report("a server tool's result without its call", block)
+		}
+		if isResult || strings.HasSuffix(block.Type, "_tool_use") {
+			open[block.Call] = !isResult
+		}
+	}
+	// While only results follow it, the server is still to answer.
+	prompted := false
+	for _, block := range slices.Backward(r.Messages) {
+		prompted = prompted || block.Role == "user" && block.Type != "tool_result"
+		if prompted && open[block.Call] {
+			report("a server tool's call without its result", block)
+		}
+	}
 }
 
 func (r Request) checkRoles(report func(string, Block)) {

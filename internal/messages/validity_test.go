@@ -10,6 +10,8 @@ func TestViolations(t *testing.T) {
 		user, system = `{"role":"user","content":"a"}`, `{"role":"system","content":"s"}`
 		call         = `{"role":"assistant","content":[{"type":"tool_use","id":"1"}]}`
 		result       = `{"role":"user","content":[{"type":"tool_result","tool_use_id":"1"}]}`
+		search       = `{"type":"server_tool_use","id":"2"}`
+		found        = `{"type":"web_search_tool_result","tool_use_id":"2"}`
 		thinking     = `{"type":"thinking","thinking":"t"}`
 		mark         = `{"type":"text","text":"a","cache_control":{"type":"ephemeral"}}`
 	)
@@ -32,6 +34,10 @@ func TestViolations(t *testing.T) {
 		{[]string{blocks("user")}, "an empty message"},
 		{[]string{user, call, user}, "a tool call without its result"},
 		{[]string{user, call}, "a tool call without its result"},
+		{[]string{user, blocks("assistant", search, found), user}, ""},
+		{[]string{user, blocks("assistant", search), call, result}, ""},
+		{[]string{user, blocks("assistant", search), user}, "a server tool's call without its result"},
+		{[]string{user, blocks("assistant", found), user}, "a server tool's result without its call"},
 		{[]string{result}, "a tool result without its call"},
 		{[]string{user, call, result, call, user}, "two tool calls with one id"},
 		{[]string{user, call, referring("B")}, "a reference to a tool that is not defined"},

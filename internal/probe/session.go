@@ -23,6 +23,9 @@ import (
 // SessionID is the id of every scripted conversation.
 const SessionID = "cca55a70-0000-4000-8000-000000000001"
 
+// GivenUp starts a failure that the probe itself explains. Any other can quote the release.
+const GivenUp = "was given up: "
+
 // Session is one conversation with a release, over any number of runs.
 type Session struct {
 	// Scratch is where the release sees Files.
@@ -115,7 +118,7 @@ func (s *Session) Play(ctx context.Context, run scenario.Run) (Exchange, error) 
 		Resumed: run.Start != scenario.New, Requests: received.Requests, Side: received.Side, Unused: received.Unused, Output: outcome.Output,
 	}}
 	if errors.Is(err, sandbox.ErrFiles) {
-		exchange.Failure = "was given up: " + err.Error()
+		exchange.Failure = GivenUp + err.Error()
 		return exchange, nil
 	}
 	if err != nil {
@@ -144,7 +147,7 @@ func (s *Session) failureOf(run scenario.Run, outcome sandbox.Outcome, received 
 	case outcome.TimedOut:
 		return fmt.Sprintf("was stopped at its deadline of %s", s.Deadline)
 	case received.Refused != nil:
-		return "was given up: " + received.Refused.Error()
+		return GivenUp + received.Refused.Error()
 	case outcome.ExitCode != 0 && !wasKilled && !wasRefused && !run.Steps[len(run.Steps)-1].Interrupt:
 		return fmt.Sprintf("ended with exit code %d%s", outcome.ExitCode, complaint(outcome.Output))
 	case len(received.Requests) == 0:

@@ -30,6 +30,8 @@ type Options struct {
 	All bool
 	// FirstPrompt asks for Inspection.FirstPrompt, and Timeline for Conversation.Timeline.
 	FirstPrompt, Timeline bool
+	// HistoryUpTo is the size of the largest file for which Inspection.History is wanted.
+	HistoryUpTo int64
 	// Resumer is the release that will resume the conversations, or nil if that is not known.
 	Resumer *Resumer
 }
@@ -86,8 +88,12 @@ func (in *inspector) read(ctx context.Context, argument string) (err error) {
 	if in.selection.OneConversation {
 		in.result.Subagents = len(in.selection.Files) - 1
 	}
+	files := in.selection.Files
+	if (in.selection.OneConversation || len(files) == 1) && in.options.HistoryUpTo > 0 && files[0].Size <= in.options.HistoryUpTo {
+		in.result.History = &History{Path: files[0].Path}
+	}
 	var sources []rows.Source
-	for _, file := range in.selection.Files {
+	for _, file := range files {
 		sources = append(sources, rows.Source{Size: file.Size, Open: sync.OnceValues(func() (*os.File, error) { return os.Open(file.Path) })})
 	}
 	return rows.Scan(ctx, sources, in)
@@ -109,6 +115,9 @@ func (in *inspector) Row(r *rows.Row) {
 	isCopy := at != 0 && in.tree.Nodes.At(at).Copies > 0
 	if isCopy {
 		return
+	}
+	if in.keepsHistory() {
+		in.keepMessage(r, at)
 	}
 	in.writer.Add(r)
 	if at != 0 {
@@ -140,6 +149,9 @@ func (in *inspector) EndOfFile(source int, file *os.File, lines rows.LineCounts)
 	c.Name, c.Rows, c.BrokenLinks = in.name(file.Name()), int(lines.Rows), in.tree.Close()
 	c.Unreadable = Occurrences{Count: int(lines.Unreadable), FirstLine: int(lines.FirstUnreadable)}
 	c.Reach = in.finder.Report(&in.tree, in.addProblem)
+	if in.keepsHistory() {
+		in.closeHistory()
+	}
 	err = in.findReinjections(file)
 	if err == nil && wasNamed && in.options.FirstPrompt && in.tree.HasPrompt {
 		in.result.FirstPrompt, err = promptAt(file, in.tree.PromptOffset)

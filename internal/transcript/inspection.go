@@ -31,6 +31,10 @@ type Inspection struct {
 	// FirstPrompt is the text that opens a single conversation as a resume loads
 	// it. It is set only if Options.FirstPrompt asks, and is never written out.
 	FirstPrompt *string `json:"-"`
+	// History is set for a single conversation, if Options.HistoryUpTo allows. It is never written out either.
+	History *History `json:"-"`
+	// Resumed is set where a release was run on the conversation.
+	Resumed *Resumed `json:"resumed,omitempty"`
 }
 
 // VersionSeen is what one release of Claude Code did.

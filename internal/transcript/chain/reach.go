@@ -28,6 +28,11 @@ func (t *Tree) OnChain(at table.Ref) bool { return t.Nodes.At(at).place == onCha
 // Loaded reports whether a resume loads a row: it is on the chain, or is fetched back from beside it.
 func (t *Tree) Loaded(at table.Ref) bool { return t.OnChain(at) || t.Nodes.At(at).place == besideChain }
 
+// SetAside reports a row that no resume is meant to load: a summary has replaced it, or it is a subagent's.
+func (t *Tree) SetAside(at table.Ref) bool {
+	return t.Nodes.At(at).place == compacted || t.Nodes.At(at).place == elsewhere
+}
+
 func (t *Tree) markLoaded() {
 	t.top = t.markChain(cmp.Or(t.main.node, t.subagent.node))
 	// The rows above the compaction that the chain starts from were left behind on purpose.
