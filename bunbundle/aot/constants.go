@@ -134,6 +134,27 @@ const (
 	referenceToConstant = 4
 )
 
+func boxNumber(x float64) boxed {
+	if whole := int32(x); float64(whole) == x {
+		return boxedInt32 | boxed(uint32(whole))
+	}
+	return boxed(math.Float64bits(x)) + doubleOffset
+}
+
+// widen gives a 32-bit pointer of constant data the form of a 64-bit one. It is
+// narrowBase + n<<2, with 1 in the low bits for literal n, and 3 for the constant at word n.
+func widen(pointer boxed) boxed {
+	const narrowBase, shift, toLiteral, toConstant = 0x200000, 2, 1, 3
+	reference := ((pointer-narrowBase)>>shift + 1) << referenceShift
+	switch tag := pointer % (1 << shift); {
+	case pointer >= narrowBase && tag == toLiteral:
+		return reference | referenceToLiteral
+	case pointer >= narrowBase && tag == toConstant:
+		return reference | referenceToConstant
+	}
+	return boxedHole
+}
+
 func (b boxed) isNumber() bool { return b >= doubleOffset }
 
 func (b boxed) number() float64 {

@@ -10,7 +10,7 @@ import (
 
 // GraphVersion changes whenever the format of a graph does, or what the same image yields.
 // With Image.Hash it makes the key under which a graph can be kept.
-const GraphVersion = 2
+const GraphVersion = 3
 
 // Graph tells what the code of an image does with its texts, objects and functions.
 // It knows nothing of conditions or arithmetic. It is safe for concurrent use.

@@ -47,13 +47,15 @@ const (
 	methodSize                    = 8
 )
 
-// How a field holds its value. The other representations are 32-bit pointers.
+// How a field holds its value.
 const (
 	representBoxed           = 0
+	representString          = 2 // a 32-bit pointer
+	representReference       = 3 // the same, to a string or an object
 	representInteger         = 4
 	representOptionalInteger = 5
-	representDouble          = 8
-	representOptionalDouble  = 10
+	representWideInteger     = 8
+	representDouble          = 10
 	representBoolean         = 13
 )
 

@@ -59,7 +59,12 @@ func (w *walker) represented(f *field, content word) word {
 	switch f.representation {
 	case representInteger, representOptionalInteger:
 		return w.boxInteger(content)
-	case representDouble, representOptionalDouble:
+	case representWideInteger:
+		if whole, known := w.bitsOf(content); known {
+			return w.constant(int64(boxNumber(float64(whole))))
+		}
+		return w.boxInteger(content)
+	case representDouble:
 		return w.boxDouble(content)
 	}
 	if content == tagRaw.with(int(boxedHole)) {

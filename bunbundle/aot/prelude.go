@@ -119,6 +119,10 @@ func (b *prelude) appendFields(members []word, shape int, memory []byte) []word 
 			value = b.value(high<<32 | low)
 		case representDouble:
 			value = b.value(high<<32 | low + doubleOffset)
+		case representWideInteger:
+			value = b.value(boxNumber(float64(int64(high<<32 | low))))
+		case representString, representReference:
+			value = b.value(widen(low))
 		case representInteger:
 			value = b.value(boxedInt32 | low)
 		case representBoolean:
