@@ -59,7 +59,14 @@ func readsAsEnglish(text string, fewestWords int) bool {
 			code++
 		}
 	}
-	return words >= fewestWords && strings.Count(text, "(?:") < 2 && small*12 >= words && code*2 < small && words*20 >= len(text)
+	return words >= fewestWords && small*12 >= words && code*2 < small && words*20 >= len(text) && !isPattern(text)
+}
+
+// isPattern recognises a regular expression, which a compiled build keeps as a string. Some list whole error messages.
+func isPattern(text string) bool {
+	const fewestBars = 3
+	listsChoices := strings.Count(text, "|") >= fewestBars && !strings.Contains(text, "| ") && !strings.Contains(text, ". ") && !strings.Contains(text, "\n")
+	return listsChoices || strings.Count(text, "(?:") > 1
 }
 
 // FactFor names the fact that holds a prompt's Audience.

@@ -33,13 +33,30 @@ func (p *Program) withCallees(u int) map[string]bool {
 // largestInlined is in bytes of machine code.
 const largestInlined = 2000
 
-func (p *Program) size(u int) int { return p.form.(*imageForm).graph.Size(aot.Function(u)) }
+func (p *Program) graph() *aot.Graph { return p.form.(*imageForm).graph }
+func (p *Program) size(u int) int    { return p.graph().Size(aot.Function(u)) }
+
+// startsModules recognises the top-level code of a chunk: it is long, and only the runtime calls it.
+func (p *Program) startsModules(u int) bool {
+	g, f := p.graph(), aot.Function(u)
+	return g.Size(f) > largestInlined && g.Name(f) == "" && g.Makers(f) == nil && g.Callers(f) == nil
+}
+
+// spells reports whether a feature is a string or a property that the program has anywhere.
+func (p *Program) spells(feature string) bool {
+	_, has := p.graph().Literal(feature[1:])
+	return has && (feature[0] == '"' || feature[0] == '.')
+}
 
 // dropCompilersChanges leaves of a pair's gains and losses those that the program made.
 func (p *pairing) dropCompilersChanges(f *Function) {
 	// Code takes room. What only comes or only goes in code of the same size was misread on one side.
 	if (f.Gained == nil || f.Lost == nil) && p.old.size(f.old) == p.new.size(f.unit) {
 		f.Gained, f.Lost = nil, nil
+	}
+	// The bundler deals the modules to its chunks anew in each build, and their constants move with them.
+	if p.old.startsModules(f.old) || p.new.startsModules(f.unit) {
+		f.Gained, f.Lost = slices.DeleteFunc(f.Gained, p.old.spells), slices.DeleteFunc(f.Lost, p.new.spells)
 	}
 	if f.Gained != nil {
 		had := p.old.withCallees(f.old)

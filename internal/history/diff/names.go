@@ -79,6 +79,7 @@ func (c *comparison) confirm(kinds []string, items map[string][]list.Item, owner
 	if owner.Basis() == query.BasisStrings && other.Basis() == query.BasisSource {
 		inRuntime = spelledIn(other.Build, query.BasisRuntime, slices.DeleteFunc(doubted, func(name string) bool { return mentioned[name] }), query.Match.StandsAlone)
 	}
+	folded := foldedEndpoints(items[list.Endpoints], owner, other)
 	for _, kind := range kinds {
 		doubt := c.mayOverlook(kind, owner, other)
 		for _, item := range items[kind] {
@@ -89,9 +90,27 @@ func (c *comparison) confirm(kinds []string, items map[string][]list.Item, owner
 			}
 			librarys := c.librariesDiffer() && kind == list.Env && !list.IsOwnVariable(item.Name)
 			piece, _ := TellingPiece(item.Name)
-			record(kind, item, other.ShowsAbsent(query.Literal(piece)) && !held && !librarys && !inRuntime[item.Name])
+			record(kind, item, other.ShowsAbsent(query.Literal(piece)) && !held && !librarys && !inRuntime[item.Name] && !folded[item.Name])
 		}
 	}
+}
+
+// foldedEndpoints returns the paths that a compiler can have joined from a base and an ending, which source keeps apart.
+func foldedEndpoints(endpoints []list.Item, owner, other *side) map[string]bool {
+	if owner.HasSource() || !other.HasSource() {
+		return nil
+	}
+	endings := make([]string, len(endpoints))
+	for i, endpoint := range endpoints {
+		path := strings.TrimRight(endpoint.Name, "/"+query.Slot)
+		endings[i] = path[max(strings.LastIndexByte(path, '/'), 0):]
+	}
+	spelled := spelledIn(other.Build, query.BasisSource, endings, func(query.Match) bool { return true })
+	folded := map[string]bool{}
+	for i, endpoint := range endpoints {
+		folded[endpoint.Name] = spelled[endings[i]]
+	}
+	return folded
 }
 
 func (c *comparison) mayOverlook(kind string, owner, other *side) bool {

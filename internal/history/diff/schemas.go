@@ -13,10 +13,28 @@ import (
 // changedItem compares schemas only on one basis, since a compiler hides other parts of them than a minifier.
 func (c *comparison) changedItem(kind string, before, after list.Item) []FactChange {
 	changes := changedFacts(before.Facts, after.Facts, false)
+	if !c.before.HasSource() || !c.after.HasSource() {
+		changes = slices.DeleteFunc(changes, c.mayBeMissed)
+	}
 	if c.sameBasis() {
 		changes = append(changes, c.changedFields(list.Schema(kind, before), list.Schema(kind, after))...)
 	}
 	return slices.DeleteFunc(changes, func(change FactChange) bool { return c.masking.Apply(change.Before) == c.masking.Apply(change.After) })
+}
+
+// mayBeMissed recognises a fact with several values, of which one side only has fewer. Machine code does not
+// show every place that gives one, so that is a change only if the other release lacks the text of such a value.
+func (c *comparison) mayBeMissed(change FactChange) bool {
+	fewer, more, lacking := strings.Split(change.Before, " | "), strings.Split(change.After, " | "), c.before
+	if len(fewer) > len(more) {
+		fewer, more, lacking = more, fewer, c.after
+	}
+	if slices.ContainsFunc(fewer, func(value string) bool { return !slices.Contains(more, value) }) {
+		return false
+	}
+	extra := slices.DeleteFunc(more, func(value string) bool { return slices.Contains(fewer, value) })
+	spelled := spelledIn(lacking.Build, lacking.Basis(), extra, func(query.Match) bool { return true })
+	return !slices.ContainsFunc(extra, func(value string) bool { return !spelled[value] })
 }
 
 // changedFields reports a field that came or went once, with its description and without what is inside it.
