@@ -34,7 +34,7 @@ func TestChecksOnBothSidesOfEachBoundary(t *testing.T) {
 		"c-ccca": "2.1.97 2.1.107",
 		"c-cccc": "2.1.108 2.1.113@linux-x64 2.1.113@darwin-arm64 2.1.113@win32-x64 2.1.137@linux-x64 2.1.268@linux-x64 2.1.337@linux-x64 2.1.337@darwin-arm64 2.1.337@win32-x64",
 		"cacccc": "2.1.150@linux-x64 2.1.200@linux-x64 2.1.241@linux-x64 2.1.242@linux-x64 2.1.267@linux-x64",
-		"uuuuuu": "2.1.339@linux-x64",
+		"uuuuuc": "2.1.339@linux-x64 2.1.358@darwin-arm64",
 	} {
 		for release := range strings.FieldsSeq(releases) {
 			if got := verdictLetters(s, release); got != want {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"math"
 	"os"
 	"path/filepath"
@@ -47,7 +48,7 @@ func (s *goldenSession) setUp(name string, arguments []string) {
 		s.write(arguments[0], []byte(s.edited(arguments[1], arguments[2:])))
 	case "bundle": // FILE VERSION SCRIPT [TEXT-ASSET]...
 		s.write(arguments[0], buntest.Source(arguments[1], s.read(arguments[2]), s.assets(arguments[3:])...).Bytes())
-	case "compile": // FILE VERSION [literal=TEXT | name=TEXT | format=NUMBER | stray=TEXT | asset=FILE]...
+	case "compile": // FILE VERSION [program=early|later | arch=arm64 | damage=code | literal=TEXT | name=TEXT | format=NUMBER | stray=TEXT | asset=FILE]...
 		s.compile(arguments[0], arguments[1], arguments[2:])
 	case "fake": // FILE [FAULT]...; it skips the file where there is no sandbox
 		withSandbox(s.session)
@@ -101,8 +102,15 @@ func (s *goldenSession) assets(names []string) (assets []buntest.Module) {
 func (s *goldenSession) compile(name, version string, parts []string) {
 	var image buntest.Image
 	var assets []string
+	isDamaged := false
 	for _, part := range parts {
 		switch key, value, _ := strings.Cut(part, "="); key {
+		case "program":
+			image = buntest.Assistant(version, value == "later")
+		case "arch":
+			image.ARM64 = value == "arm64"
+		case "damage":
+			isDamaged = true
 		case "literal":
 			image.Literals = append(image.Literals, value)
 		case "name":
@@ -119,5 +127,10 @@ func (s *goldenSession) compile(name, version string, parts []string) {
 			s.t.Fatalf("compile takes no %q", key)
 		}
 	}
-	s.write(name, buntest.Compiled(version, image, s.assets(assets)...).Bytes())
+	file := buntest.Compiled(version, image, s.assets(assets)...).Bytes()
+	if isDamaged {
+		const reservesFrame, noInstruction = "\x48\x8d\xa4\x24", "\x06\x06\x06\x06"
+		file = bytes.Replace(file, []byte(reservesFrame), []byte(noInstruction), 1)
+	}
+	s.write(name, file)
 }

@@ -13,9 +13,9 @@ func TestListStringsOfACompiledRelease(t *testing.T) {
 	}
 }
 
-func TestEveryKindIsReadInEveryLayoutWithSource(t *testing.T) {
+func TestEveryKindIsReadInEveryLayout(t *testing.T) {
 	s := newRealSession(t)
-	for _, release := range []string{"1.0.128", "2.1.84", "2.1.200@linux-x64", "2.1.242@linux-x64", "2.1.337@win32-x64"} {
+	for _, release := range []string{"1.0.128", "2.1.84", "2.1.200@linux-x64", "2.1.242@linux-x64", "2.1.337@win32-x64", "2.1.339@linux-x64", "2.1.358@darwin-arm64"} {
 		for kind, name := range map[string]string{
 			"env": "ANTHROPIC_API_KEY", "events": "tengu_api_success", "betas": "claude-code-20250219", "models": "claude-sonnet-4-20250514",
 			"endpoints": "/v1/messages", "commands": "compact", "flags": "--max-turns", "hooks": "SessionStart",

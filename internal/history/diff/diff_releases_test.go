@@ -53,12 +53,22 @@ func TestRepackagingIsOrdinaryChurn(t *testing.T) {
 	}
 }
 
-func TestTheRuntimesOwnNamesAreNotAddedWithTheLossOfSource(t *testing.T) {
+func TestTheLossOfSourceIsNoChange(t *testing.T) {
 	result := diffReleases(t, "2.1.337@linux-x64", "2.1.339@linux-x64")
-	for kind, name := range map[string]string{"env": "BUN_INSPECT_NOTIFY", "flags": "--dns-result-order"} {
-		if d := result.Kinds[kind]; slices.Contains(d.Added, name) || !slices.Contains(d.MaybeAdded, name) {
-			t.Errorf("%s must be unconfirmed; added: %q", name, d.Added)
+	// These are the runtime's own names, and a path that the compiler joined.
+	for kind, name := range map[string]string{"env": "BUN_INSPECT_NOTIFY", "flags": "--dns-result-order", "endpoints": "/v1/code/agent-proxy/ca-cert"} {
+		if added := result.Kinds[kind].Added; slices.Contains(added, name) {
+			t.Errorf("%s is among the added: %q", name, added)
 		}
+	}
+	if endpoints := result.Kinds[list.Endpoints]; !slices.Contains(endpoints.MaybeRemoved, "/v1/messages/cache_touch") {
+		t.Errorf("a build that does not list every string cannot show a removal: %q", endpoints.Removed)
+	}
+	if changed := result.Kinds[list.Attachments].Changed; len(changed) > 0 {
+		t.Errorf("a role that was not seen is no change: %+v", changed)
+	}
+	if slices.ContainsFunc(result.Kinds[list.Prompts].Changed, func(c ChangedItem) bool { return strings.HasPrefix(c.Name, "WebCmdlet") }) {
+		t.Error("a regular expression is taken for a prompt")
 	}
 }
 
@@ -67,11 +77,13 @@ func TestDiffOfTwoBuildsWithoutSource(t *testing.T) {
 	if gates := kinds["gates"]; len(gates.Added) != 1 || len(gates.Removed) != 0 {
 		t.Errorf("gates: %+v", gates)
 	}
-	if prompts := kinds["prompts"]; prompts.Count() != 0 {
-		t.Errorf("the release notes are no prompt: %+v", prompts)
+	if prompts := kinds["prompts"]; prompts.Count() != 1 || prompts.Changed[0].For != list.Script {
+		t.Errorf("one script changed, and the release notes are no prompt: %+v", prompts)
 	}
-	if kinds["tools"].Unknown == "" {
-		t.Error("tools must be unknown")
+	for kind, d := range kinds {
+		if d.Unknown != "" || isNamed(kind) && kind != list.Gates && d.Count() != 0 {
+			t.Errorf("%s: %+v", kind, d)
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"strings"
+
 	"ccassay/finders"
 	"ccassay/finders/list"
 	"ccassay/internal/history/code"
@@ -22,7 +24,7 @@ func (c *comparison) code(d *KindDiff) {
 		d.remove(functionItem(f))
 	}
 	for _, f := range compared.Changed {
-		change := &FunctionChange{Old: f.Old, Gained: spelled(f.Gained), Lost: spelled(f.Lost), Diff: f.Diff, Repeats: f.Repeats, Topic: f.Topic}
+		change := &FunctionChange{Old: f.Old, Gained: spelledApart(f.Gained, f.Lost), Lost: spelledApart(f.Lost, f.Gained), Diff: f.Diff, Repeats: f.Repeats, Topic: f.Topic}
 		d.Changed = append(d.Changed, ChangedItem{Name: f.Name, Location: f.Location, FunctionChange: change})
 	}
 }
@@ -34,6 +36,24 @@ func functionItem(f code.Function) list.Item {
 		item.Facts = append(item.Facts, finders.TextFact(FactTopic, string(f.Topic)))
 	}
 	return item
+}
+
+// spelledApart starts a long string where it departs from one of the others that would be spelled the same.
+func spelledApart(features, others []string) []string {
+	texts, twins := spelled(features), map[string]string{}
+	for i, text := range spelled(others) {
+		twins[text] = others[i]
+	}
+	for i, feature := range features {
+		twin, same := twins[texts[i]], 0
+		for same < min(len(feature), len(twin)) && feature[same] == twin[same] {
+			same++
+		}
+		if space := strings.LastIndexByte(feature[:same], ' '); space > 0 && feature[0] == '"' {
+			texts[i] = code.Spell(`"…` + feature[space:])
+		}
+	}
+	return texts
 }
 
 func spelled(features []string) []string {
