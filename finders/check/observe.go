@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"ccassay/finders"
 	"ccassay/finders/query"
@@ -33,6 +34,14 @@ func (c Check) Observation(b *query.Build, run Probe, recordings map[string]*rec
 		finding.Evidence[i].Command = cmp.Or(evidence.Command, c.repeatCommand(b.Identity, run, recordings[evidence.Scenario]))
 	}
 	return finding
+}
+
+// WhyUntested gives a probe the fact that says why a run did not test the check. A scenario's check keeps its finding instead.
+func (c Check) WhyUntested(observed finders.Finding) finders.Facts {
+	if observed.Verdict != finders.Untested || IsRun(c.ID) || len(c.Scenarios) == 0 {
+		return nil
+	}
+	return finders.Facts{finders.UnknownFact(strings.ReplaceAll(c.ID, "-", "_"), finders.Unknown(observed.Reason))}
 }
 
 // pick returns the recordings that the check is given, or the verdict that follows from their state.

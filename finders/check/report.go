@@ -89,6 +89,10 @@ func (s Set) Observe(b *query.Build, read Report, run Probe, recordings map[stri
 		if run.NotRun != "" {
 			observed.Conclude(finders.Untested, "The release could not be run here.")
 		}
+		// Other reasons than a run that gave no occasion are in the settled finding.
+		if played, _, _ := check.pick(recordings); played != nil && check.Weigh == nil {
+			run.Facts = slices.Concat(run.Facts, check.WhyUntested(observed))
+		}
 		if observed.Verdict != finders.Untested {
 			run.Findings = append(run.Findings, observed)
 		}

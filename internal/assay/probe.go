@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ccassay"
 
@@ -79,10 +78,8 @@ func (p Probing) Probe(ctx context.Context, subject Subject) (Probed, error) {
 	observed := make([]finders.Finding, len(p.Checks))
 	parallel.Each(len(observed), func(i int) { observed[i] = p.Checks[i].Observation(subject.Build, run, played.Recordings) })
 	for i, finding := range observed {
+		result.Facts = append(result.Facts, p.Checks[i].WhyUntested(finding)...)
 		isLeftOut := finding.Verdict == finders.Untested && !check.IsRun(finding.Check)
-		if isLeftOut && len(p.Checks[i].Scenarios) > 0 {
-			result.Facts = append(result.Facts, finders.UnknownFact(strings.ReplaceAll(finding.Check, "-", "_"), finders.Unknown(finding.Reason)))
-		}
 		if !isLeftOut || p.Named {
 			result.Findings = append(result.Findings, finding)
 		}
