@@ -33,6 +33,12 @@ func (g *Graph) Module(f Function) string { return g.texts.text(int(at(g.functio
 // Size returns the bytes of a function's machine code.
 func (g *Graph) Size(f Function) int { return int(at(g.functions, int(f)).size) }
 
+// SetsVariables reports whether a function assigns to a variable of a module.
+func (g *Graph) SetsVariables(f Function) (sets bool) {
+	g.eachNode(f, func(_ word, kind nodeKind) { sets = sets || kind == nodeAssign })
+	return sets
+}
+
 // eachNode visits the nodes of a function in code order.
 func (g *Graph) eachNode(f Function, visit func(node word, kind nodeKind)) {
 	nodes, first := g.nodesOf(f)

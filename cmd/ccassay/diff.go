@@ -122,13 +122,18 @@ func (s *diffSteps) add(result assay.Diff, out doc.Output, shown layout.DiffLayo
 // both programs, and the heap would otherwise grow to twice that. The limit is soft: it ends nothing.
 func limitHeap(pair ...assay.Subject) (restore func()) {
 	const least, perSourceByte = 480 << 20, 5
+	const withoutSource = 260 << 20 // two graphs are mapped beside the heap
 	size := 0
 	for _, subject := range pair {
 		for _, source := range subject.Build.Sources() {
 			size += len(source)
 		}
 	}
+	limit := max(least, perSourceByte*size)
+	if size == 0 {
+		limit = withoutSource
+	}
 	previous := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(previous, int64(max(least, perSourceByte*size))))
+	debug.SetMemoryLimit(min(previous, int64(limit)))
 	return func() { debug.SetMemoryLimit(previous) }
 }

@@ -1,7 +1,6 @@
 package code
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -35,7 +34,7 @@ func says(name string, rest ...buntest.Expression) body {
 
 func TestWhatTheCompilerOrTheBundlerChangedIsNoChange(t *testing.T) {
 	helper, moved := buntest.Literal("a helper's own text"), buntest.Literal("a constant of some module")
-	long := slices.Repeat(body{buntest.Number(0)}, largestInlined)
+	sets := buntest.Assign{Value: buntest.Parameter(0)}
 	for name, pair := range map[string][2]*query.Build{
 		"order": {compiled(t, "9.0.1", says("first"), says("second")), compiled(t, "9.0.1", says("second"), says("first"))},
 		"stamp": {compiled(t, "9.0.1", says("first", buntest.Literal("agent/9.0.1"))), compiled(t, "9.0.2", says("first", buntest.Literal("agent/9.0.2")))},
@@ -44,8 +43,8 @@ func TestWhatTheCompilerOrTheBundlerChangedIsNoChange(t *testing.T) {
 			compiled(t, "9.0.1", says("first", helper, helper)),
 		},
 		"chunks": {
-			compiled(t, "9.0.1", says("first", append(long, moved)...), says("second", long...)),
-			compiled(t, "9.0.1", says("first", long...), says("second", append(long, moved)...)),
+			compiled(t, "9.0.1", says("first", sets, moved), says("second", sets)),
+			compiled(t, "9.0.1", says("first", sets), says("second", sets, moved)),
 		},
 	} {
 		if got, _ := changes(t, pair[0], pair[1]); got != nil {

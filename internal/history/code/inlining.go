@@ -36,10 +36,10 @@ const largestInlined = 2000
 func (p *Program) graph() *aot.Graph { return p.form.(*imageForm).graph }
 func (p *Program) size(u int) int    { return p.graph().Size(aot.Function(u)) }
 
-// startsModules recognises the top-level code of a chunk: it is long, and only the runtime calls it.
+// startsModules recognises the top-level code of a chunk: it sets variables, and only the runtime calls it.
 func (p *Program) startsModules(u int) bool {
 	g, f := p.graph(), aot.Function(u)
-	return g.Size(f) > largestInlined && g.Name(f) == "" && g.Makers(f) == nil && g.Callers(f) == nil
+	return g.SetsVariables(f) && g.Name(f) == "" && g.Makers(f) == nil && g.Callers(f) == nil
 }
 
 // spells reports whether a feature is a string or a property that the program has anywhere.

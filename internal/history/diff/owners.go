@@ -69,8 +69,12 @@ func findOwners(s *side) *owners {
 			add(agent, near, ownerAgent+name, list.ForModel)
 		}
 	}
+	sectionsReach := far + 1
+	if !s.HasSource() {
+		sectionsReach = far // inlining makes each step longer
+	}
 	for _, sections := range systemPromptSections(program) {
-		add(sections, far+1, SystemPrompt, list.ForModel)
+		add(sections, sectionsReach, SystemPrompt, list.ForModel)
 	}
 	o.Owners = s.program.Owners(roots)
 	return o

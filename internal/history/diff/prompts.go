@@ -57,7 +57,7 @@ func (c *comparison) prompts(d *KindDiff) {
 		switch edits := p.looseEdits(true); {
 		case len(edits) > 0 && !c.after.showsAbsence():
 			d.MaybeRemoved = append(d.MaybeRemoved, quote.Title(p.Text))
-		case p.isWhollyOwn():
+		case p.isWhollyOwn() && !inAfter.holdsMuchOf(p.Text):
 			d.remove(p.item())
 		case p.partner != nil:
 			p.partner.edits = append(p.partner.edits, edits...)
@@ -76,11 +76,7 @@ func (c *comparison) prompts(d *KindDiff) {
 			d.edited(p, edits)
 		}
 	}
-	for _, changed := range d.Changed {
-		for i, edit := range changed.Edits {
-			changed.Edits[i].Deleted = inAfter.withoutHeld(edit.Deleted)
-		}
-	}
+	d.Changed = narrowAll(d.Changed, inAfter)
 }
 
 func textsOf(passages []*passage) []string {

@@ -48,6 +48,7 @@ func TestWhatCountsAsAnEdit(t *testing.T) {
 		"cut in three":                     {literals(opening, middle, closing), ""},
 		"cut inside a sentence and joined": {"f(" + strconv.Quote(opening+middle[:19]) + "+" + strconv.Quote(middle[19:]+closing) + ")", ""},
 		"rewritten in another literal":     {literals(opening, strings.Replace(middle, "for them", "you to", 1), closing), "[-for them.-]{+you to.+}"},
+		"words give way to a slot":         {"f(`" + opening + middle + strings.Replace(closing, "the user asked for.", "${who}.", 1) + "`)", "[-the user asked for.-]{++}"},
 		"gone":                             {"", "-"},
 	} {
 		if got := promptChanges(whole, c[0]); got != c[1] {
