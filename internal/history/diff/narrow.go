@@ -22,6 +22,12 @@ func (w wording) heldWords(words []string) []bool {
 	return held
 }
 
+// lacks is true only of a text that is long enough to tell.
+func (w wording) lacks(text string) bool {
+	holds, known := w.holds(text)
+	return known && !holds
+}
+
 // holdsMuchOf reports whether the release has a third of a text or more. Any text shares a few turns of phrase with others.
 func (w wording) holdsMuchOf(text string) bool {
 	held := w.heldWords(strings.Fields(text))
@@ -32,21 +38,28 @@ func (w wording) holdsMuchOf(text string) bool {
 // narrowed keeps of a plain deletion the words that the new release lacks. A sentence in which
 // only a slot took the place of some words has nothing new to be paired with, and would show as lost whole.
 func (e Edit) narrowed(inAfter wording) Edit {
+	words := strings.Fields(e.Deleted)
+	held := inAfter.heldWords(words)
+	if e.Inserted != "" && !slices.Contains(held, false) {
+		e.Deleted = "" // the new words stand beside the old, and not in their place
+	}
 	if e.Inserted != "" || !inAfter.holdsMuchOf(e.Deleted) {
 		return e
 	}
-	words := strings.Fields(e.Deleted)
-	held := inAfter.heldWords(words)
 	var lost []string
 	first, end := max(slices.Index(held, false), 0), 0
 	for i, word := range words {
-		if held[i] {
-			continue
+		switch {
+		case held[i]:
+		case lost == nil || held[i-1]:
+			lost, end = append(lost, word), i+1
+		default:
+			lost[len(lost)-1], end = lost[len(lost)-1]+" "+word, i+1
 		}
-		if lost != nil && held[i-1] {
-			lost = append(lost, "…")
-		}
-		lost, end = append(lost, word), i+1
+	}
+	// Scraps between stretches that are still there are mostly the seams of a text that is cut anew.
+	if len(lost) > 1 && !slices.ContainsFunc(lost, inAfter.lacks) {
+		lost = nil
 	}
 	if first > 0 {
 		e.Before = strings.Join(words[max(first-contextWords, 0):first], " ")
@@ -54,7 +67,7 @@ func (e Edit) narrowed(inAfter wording) Edit {
 	if end < len(words) {
 		e.After = strings.Join(words[end:min(end+contextWords, len(words))], " ")
 	}
-	e.Deleted = strings.Join(lost, " ")
+	e.Deleted = strings.Join(lost, " … ")
 	return e
 }
 
