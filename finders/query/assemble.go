@@ -156,11 +156,17 @@ func (s *seeds) inTexts(h haystack) []piece {
 	for i, text := range s.texts {
 		needles[i] = []byte(text)
 	}
+	readings := make([][]reading, len(s.phrases))
+	for i, phrase := range s.phrases {
+		readings[i] = readingsOf(phrase, h.basis)
+	}
 	return slices.Concat(search.Visit(search.NewLiterals(needles), h.Corpus, func(pieces *[]piece, seed, text, start int) {
 		for _, place := range s.places[seed] {
-			if found, ok := grow(s.phrases[place.phrase], place.offset, h.Texts[text], start, h.basis == BasisSource); ok {
-				found.phrase, found.in.Location = place.phrase, h.locate(text, found.in.Start)
-				*pieces = append(*pieces, found)
+			for _, how := range readings[place.phrase] {
+				if found, ok := grow(s.phrases[place.phrase], place.offset, h.Texts[text], start, how); ok {
+					found.phrase, found.in.Location = place.phrase, h.locate(text, found.in.Start)
+					*pieces = append(*pieces, found)
+				}
 			}
 		}
 	})...)

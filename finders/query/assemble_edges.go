@@ -33,13 +33,30 @@ func placeEntry(phrase string, seedAt int, entry []byte) (piece, bool) {
 	return piece{}, false
 }
 
+// reading is how a text is laid beside a phrase.
+type reading struct {
+	// isSource takes quotes for the edges of literals.
+	isSource bool
+	// isVerbatim takes a backslash for itself, and never for the start of an escape.
+	isVerbatim bool
+}
+
+// readingsOf tries both meanings of a backslash where the phrase has one, since a text can hold its escapes or have them resolved.
+func readingsOf(phrase string, basis Basis) []reading {
+	readings := []reading{{isSource: basis == BasisSource}}
+	if strings.Contains(phrase, `\`) {
+		readings = append(readings, reading{isSource: basis == BasisSource, isVerbatim: true})
+	}
+	return readings
+}
+
 // grow extends a seed both ways in source or in a document, as far as the last edge of a literal or of the phrase that it reaches.
-func grow(phrase string, seedAt int, text []byte, at int, isSource bool) (piece, bool) {
-	end, textEnd, ok := growForwards(phrase, seedAt+seedLength, text, at+seedLength, isSource)
+func grow(phrase string, seedAt int, text []byte, at int, how reading) (piece, bool) {
+	end, textEnd, ok := growForwards(phrase, seedAt+seedLength, text, at+seedLength, how)
 	if !ok {
 		return piece{}, false
 	}
-	start, textStart, ok := growBackwards(phrase, seedAt, text, at, isSource)
+	start, textStart, ok := growBackwards(phrase, seedAt, text, at, how)
 	if !ok {
 		return piece{}, false
 	}
@@ -53,16 +70,16 @@ func grow(phrase string, seedAt int, text []byte, at int, isSource bool) (piece,
 // longestEscape is the length of \uD83D\uDE00.
 const longestEscape = 12
 
-func growForwards(phrase string, at int, source []byte, sourceAt int, isSource bool) (end, sourceEnd int, ok bool) {
+func growForwards(phrase string, at int, source []byte, sourceAt int, how reading) (end, sourceEnd int, ok bool) {
 	for at < len(phrase) {
 		if sourceAt == len(source) {
 			return at, sourceAt, true
 		}
-		if startsSlot(source[sourceAt:]) || isSource && closesLiteral(source, sourceAt) {
+		if startsSlot(source[sourceAt:]) || how.isSource && closesLiteral(source, sourceAt) {
 			end, sourceEnd, ok = at, sourceAt, true
 		}
 		wanted, size := utf8.DecodeRuneInString(phrase[at:])
-		if written := escapeLength(source[sourceAt:min(sourceAt+longestEscape, len(source))], wanted); written > 0 {
+		if written := escapeLength(source[sourceAt:min(sourceAt+longestEscape, len(source))], wanted); written > 0 && !how.isVerbatim {
 			at, sourceAt = at+size, sourceAt+written
 		} else if source[sourceAt] == phrase[at] {
 			at, sourceAt = at+1, sourceAt+1
@@ -73,16 +90,16 @@ func growForwards(phrase string, at int, source []byte, sourceAt int, isSource b
 	return at, sourceAt, true
 }
 
-func growBackwards(phrase string, at int, source []byte, sourceAt int, isSource bool) (start, sourceStart int, ok bool) {
+func growBackwards(phrase string, at int, source []byte, sourceAt int, how reading) (start, sourceStart int, ok bool) {
 	for at > 0 {
 		if sourceAt == 0 {
 			return at, sourceAt, true
 		}
-		if source[sourceAt-1] == '}' || isSource && opensLiteral(source, sourceAt-1) {
+		if source[sourceAt-1] == '}' || how.isSource && opensLiteral(source, sourceAt-1) {
 			start, sourceStart, ok = at, sourceAt, true
 		}
 		wanted, size := utf8.DecodeLastRuneInString(phrase[:at])
-		if written := escapeLengthBefore(source[:sourceAt], wanted); written > 0 {
+		if written := escapeLengthBefore(source[:sourceAt], wanted); written > 0 && !how.isVerbatim {
 			at, sourceAt = at-size, sourceAt-written
 		} else if source[sourceAt-1] == phrase[at-1] {
 			at, sourceAt = at-1, sourceAt-1

@@ -168,3 +168,13 @@ func TestExpressionsAreAbsentOnlyWhereTheyCannotBeCode(t *testing.T) {
 		}
 	}
 }
+
+func TestASentenceWithBackslashesAndASlotIsNoGap(t *testing.T) {
+	w := newWorld(t, 0)
+	w.PublishScript("1.0.0", buntest.Script("1.0.0", "say(`Never call ${tool} here, and write \\\\\\\\ for a backslash in every such call`);"))
+	marker := query.Literal(`Never call Read here, and write \\ for a backslash in every such call`)
+	history, err := w.archive().History(t.Context(), []string{"1.0.0"}, Question{Markers: []query.Pattern{marker}})
+	if err != nil || states(history.Markers[0].Track) != "u" {
+		t.Errorf("%+v: %v", history.Markers, err)
+	}
+}

@@ -164,7 +164,7 @@ func holdMarkers(t *testing.T, b *query.Build, markers []query.Pattern, history 
 	}
 }
 
-// isInAString settles a dispute by the literals' values, since a search of source does not know every escape, such as \[.
+// isInAString settles a dispute by the literals' values, since the index resolves the escapes of a String.raw template too.
 func isInAString(b *query.Build, marker string) bool {
 	holders, _ := b.Strings(func(text string) bool { return strings.Contains(text, marker) })
 	return holders != nil
