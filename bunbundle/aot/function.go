@@ -33,10 +33,11 @@ func (g *Graph) Module(f Function) string { return g.texts.text(int(at(g.functio
 // Size returns the bytes of a function's machine code.
 func (g *Graph) Size(f Function) int { return int(at(g.functions, int(f)).size) }
 
-// SetsVariables reports whether a function assigns to a variable of a module.
-func (g *Graph) SetsVariables(f Function) (sets bool) {
-	g.eachNode(f, func(_ word, kind nodeKind) { sets = sets || kind == nodeAssign })
-	return sets
+// IsTopLevel recognises the code that starts a chunk of modules: it sets their variables, and only the runtime calls it.
+func (g *Graph) IsTopLevel(f Function) bool {
+	setsVariables := false
+	g.eachNode(f, func(_ word, kind nodeKind) { setsVariables = setsVariables || kind == nodeAssign })
+	return setsVariables && g.Name(f) == "" && g.Makers(f) == nil && g.Callers(f) == nil
 }
 
 // eachNode visits the nodes of a function in code order.

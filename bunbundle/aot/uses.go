@@ -116,7 +116,8 @@ func (l *useList) addLoaded(w word) {
 	case kind == KindNumber && l.depth == 0 && w.tag() != tagVariable:
 		l.add(Use{Kind: UseNumber, Value: v})
 	case kind == KindArray || kind == KindObject:
-		if l.add(Use{Kind: UseData, Value: v}) && v.word.tag() == tagConstant && l.depth < deepestData {
+		isNew := l.add(Use{Kind: UseData, Value: v})
+		if isNew && v.word.tag() == tagConstant && l.depth < deepestData {
 			l.depth++
 			for _, operand := range l.operands(v.word) {
 				l.addLoaded(operand)

@@ -67,11 +67,7 @@ func functionsUsing(b *query.Build, match query.Match) (*aot.Graph, []aot.Functi
 
 // usesPlace lists what a function uses. Of a long list it takes the lines around the text that was sought.
 func (e extent) usesPlace(graph *aot.Graph, f aot.Function, sought string) Place {
-	list := outline.Of
-	if e.Compares {
-		list = outline.Comparable
-	}
-	text := []byte(list(graph, f))
+	text := e.outlineOf(graph, f, sought)
 	hits := offsetsOf(text, sought)
 	place := Place{Kind: PlaceUses, Location: query.FunctionLocation(f), Name: graph.Name(f), Text: text}
 	part := jsindex.Range{End: len(text)}
@@ -85,6 +81,27 @@ func (e extent) usesPlace(graph *aot.Graph, f aot.Function, sought string) Place
 		}
 	}
 	return place
+}
+
+// outlineOf keeps, of top-level code that is compared, only the lines with the text. The rest belongs to whichever modules share its chunk.
+func (e extent) outlineOf(graph *aot.Graph, f aot.Function, sought string) []byte {
+	if !e.Compares {
+		return []byte(outline.Of(graph, f))
+	}
+	text := []byte(outline.Comparable(graph, f))
+	if !graph.IsTopLevel(f) {
+		return text
+	}
+	var kept []byte
+	for line := range bytes.Lines(text) {
+		if offsetsOf(line, sought) != nil {
+			kept = append(kept, line...)
+		}
+	}
+	if kept == nil {
+		return text
+	}
+	return kept
 }
 
 // shareOfLongList divides the size of a place for a function that is too long, as that is mostly the start of a whole module.

@@ -2,32 +2,42 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"ccassay/bunbundle/aot"
+	"ccassay/finders/query"
 	"ccassay/internal/parallel"
 )
 
 // A compiler copies small functions into their callers, and chooses anew in each build which ones.
 // So the features of a function can change while no line of the program does.
 
-// withCallees returns the features of a unit and of those that could have been copied into it.
-func (p *Program) withCallees(u int) map[string]bool {
+// notInCallees returns those of the features that neither a unit has, nor one that could have been copied into it.
+func (p *Program) notInCallees(u int, features []string) []string {
 	const deepest, mostCallees = 3, 2000
-	features, seen, level := map[string]bool{}, map[int32]bool{}, []int32{int32(u)}
+	sought := map[string]bool{}
+	for _, feature := range features {
+		if !isSpelled(feature) || p.spells(feature) {
+			sought[feature] = true
+		}
+	}
+	found, seen, level := map[string]bool{}, map[int32]bool{}, []int32{int32(u)}
 	for depth := 0; depth <= deepest && len(seen) < mostCallees; depth++ {
 		var next []int32
 		for _, callee := range level {
-			if seen[callee] || depth > 0 && p.size(int(callee)) > largestInlined {
+			if len(found) == len(sought) || seen[callee] || depth > 0 && p.size(int(callee)) > largestInlined {
 				continue
 			}
 			seen[callee], next = true, append(next, p.units[callee].uses...)
 			for _, feature := range p.form.features(int(callee)) {
-				features[feature] = true
+				if sought[feature] {
+					found[feature] = true
+				}
 			}
 		}
 		level = next
 	}
-	return features
+	return slices.DeleteFunc(features, func(feature string) bool { return found[feature] })
 }
 
 // largestInlined is in bytes of machine code.
@@ -36,16 +46,13 @@ const largestInlined = 2000
 func (p *Program) graph() *aot.Graph { return p.form.(*imageForm).graph }
 func (p *Program) size(u int) int    { return p.graph().Size(aot.Function(u)) }
 
-// startsModules recognises the top-level code of a chunk: it sets variables, and only the runtime calls it.
-func (p *Program) startsModules(u int) bool {
-	g, f := p.graph(), aot.Function(u)
-	return g.SetsVariables(f) && g.Name(f) == "" && g.Makers(f) == nil && g.Callers(f) == nil
-}
+// isSpelled tells a string or a property from a number or a regular expression.
+func isSpelled(feature string) bool { return feature[0] == '"' || feature[0] == '.' }
 
-// spells reports whether a feature is a string or a property that the program has anywhere.
+// spells reports whether a feature is a string or a property that the program has anywhere, or has with its own build stamps.
 func (p *Program) spells(feature string) bool {
 	_, has := p.graph().Literal(feature[1:])
-	return has && (feature[0] == '"' || feature[0] == '.')
+	return isSpelled(feature) && (has || strings.Contains(feature, query.Slot))
 }
 
 // dropCompilersChanges leaves of a pair's gains and losses those that the program made.
@@ -55,17 +62,10 @@ func (p *pairing) dropCompilersChanges(f *Function) {
 		f.Gained, f.Lost = nil, nil
 	}
 	// The bundler deals the modules to its chunks anew in each build, and their constants move with them.
-	if p.old.startsModules(f.old) || p.new.startsModules(f.unit) {
+	if p.old.graph().IsTopLevel(aot.Function(f.old)) || p.new.graph().IsTopLevel(aot.Function(f.unit)) {
 		f.Gained, f.Lost = slices.DeleteFunc(f.Gained, p.old.spells), slices.DeleteFunc(f.Lost, p.new.spells)
 	}
-	if f.Gained != nil {
-		had := p.old.withCallees(f.old)
-		f.Gained = slices.DeleteFunc(f.Gained, func(feature string) bool { return had[feature] })
-	}
-	if f.Lost != nil {
-		has := p.new.withCallees(f.unit)
-		f.Lost = slices.DeleteFunc(f.Lost, func(feature string) bool { return has[feature] })
-	}
+	f.Gained, f.Lost = p.old.notInCallees(f.old, f.Gained), p.new.notInCallees(f.unit, f.Lost)
 }
 
 // withoutInlined drops the functions that the other program has only inside the partner of one of their users.
