@@ -30,16 +30,13 @@ func (g *Graph) UsersOf(v Value) (users []Function) {
 	var data []word
 	seen := map[word]bool{}
 	visit := func(node word, _ int) {
-		switch {
-		case node.tag() == tagNode:
+		isCode := node.tag() == tagNode
+		if isCode {
 			users = append(users, g.functionAround(node.number()))
-			if g.kindOf(node) != nodeRegexp {
-				return
-			}
-		case seen[node]:
-			return
 		}
-		seen[node], data = true, append(data, node)
+		if (!isCode || g.kindOf(node) == nodeRegexp) && !seen[node] {
+			seen[node], data = true, append(data, node)
+		}
 	}
 	g.follow(v, visit)
 	if v.word.tag() == tagText {
