@@ -149,16 +149,16 @@ func ownerRank(owner string) int {
 // isNoSentence tells the features that the sections on texts do not show.
 func isNoSentence(feature string) bool { return !strings.Contains(feature, " ") }
 
-// codeSection shows a small change whole. Of a large one it lists the functions near a topic.
+// codeSection shows a small change whole, and the top of a modest one. Of a large one it lists only functions near a topic.
 func codeSection(d *diff.KindDiff) noteSection {
-	const few, longestHunk = 12, 60
+	const few, modest, longestHunk = 12, 50, 60
 	s := noteSection{title: "Code", quota: few}
 	total := len(d.Changed) + len(d.Added) + len(d.Removed)
 	if total > few {
 		s.quota = few / 2
 	}
 	for _, item := range d.Changed {
-		if total <= few || item.Topic != "" && slices.ContainsFunc(slices.Concat(item.Gained, item.Lost), isNoSentence) {
+		if total <= modest || item.Topic != "" && slices.ContainsFunc(slices.Concat(item.Gained, item.Lost), isNoSentence) {
 			s.entries = append(s.entries, doc.Delta{functionLine(item)})
 		}
 		if lines := strings.Split(strings.TrimSuffix(item.Diff, "\n"), "\n"); total <= NoteDiffs && len(lines) <= longestHunk {
@@ -170,7 +170,7 @@ func codeSection(d *diff.KindDiff) noteSection {
 	}
 	for i, items := range [][]list.Item{d.AddedItems, d.RemovedItems} {
 		for _, item := range items {
-			if _, hasTopic := item.Facts.Find(diff.FactTopic); total <= few || hasTopic {
+			if _, hasTopic := item.Facts.Find(diff.FactTopic); total <= modest || hasTopic {
 				s.entries = append(s.entries, doc.Delta{loneFunctionLine([]doc.Mark{doc.Added, doc.Removed}[i], item)})
 			}
 		}

@@ -157,7 +157,9 @@ func (b *Bisector) result() Result {
 		// That nothing changed is a claim about every release.
 		claimsAll := b.All || progress.Boundaries == nil
 		inconclusive = inconclusive || !progress.EndsKnown || claimsAll && progress.Unseen+len(progress.Unknown) > 0
-		affected = affected || progress.Last != nil && isAffected(*progress.Last)
+		// A fault does not stay where the last release could not answer.
+		endsAffected := progress.Last != nil && progress.Last.Version == b.Versions[len(b.Versions)-1] && isAffected(*progress.Last)
+		affected = affected || endsAffected
 		for _, boundary := range progress.Boundaries {
 			inconclusive = inconclusive || len(boundary.Skipped) > 0 || boundary.BasisChanged
 			affected = affected || isAffected(boundary.To)

@@ -89,6 +89,8 @@ func TestBisectionOutcomes(t *testing.T) {
 		"A A A C C":                           "fine 2-3",
 		"C C A A A":                           "affected 1-2",
 		"A A A":                               "affected",
+		"A A U":                               "inconclusive",
+		"U A A":                               "affected",
 		"A C C U U U U U U":                   "inconclusive 0-1",
 		"C C C U U U U U U":                   "inconclusive",
 		"U U U U U":                           "inconclusive",
