@@ -31,7 +31,9 @@ func (p *Prober) shelfOf(target Target, own launch) shelf {
 		return shelf{}
 	}
 	key := xxhash.Sum64String(fmt.Sprintf("%q %q %q %q", p.Edition, own.digest, p.Configuration.Flags(), p.Configuration.Settings))
-	return shelf{p.Cache.Area("recordings"), fmt.Sprintf("%s@%s+%016x", cmp.Or(target.Version, "0"), target.Platform, key)}
+	area := p.Cache.Area("recordings")
+	area.Spare = true
+	return shelf{area, fmt.Sprintf("%s@%s+%016x", cmp.Or(target.Version, "0"), target.Platform, key)}
 }
 
 func (s shelf) load() map[string]*recording.Recording {
