@@ -121,7 +121,7 @@ func (s *diffSteps) add(result assay.Diff, out doc.Output, shown layout.DiffLayo
 // limitHeap makes the collector run sooner. A diff keeps indexes of about three times the size of
 // both programs, and the heap would otherwise grow to twice that. The limit is soft: it ends nothing.
 func limitHeap(pair ...assay.Subject) (restore func()) {
-	const least, perSourceByte = 480 << 20, 5
+	const least, perSourceByte = 440 << 20, 5
 	const withoutSource = 260 << 20 // two graphs are mapped beside the heap
 	size := 0
 	for _, subject := range pair {
