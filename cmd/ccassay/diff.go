@@ -122,9 +122,13 @@ func (s *diffSteps) add(result assay.Diff, out doc.Output, shown layout.DiffLayo
 // both programs, and the heap would otherwise grow to twice that. The limit is soft: it ends nothing.
 func limitHeap(pair ...assay.Subject) (restore func()) {
 	const least, perSourceByte = 440 << 20, 5
-	const withoutSource = 260 << 20 // two graphs are mapped beside the heap
+	const withoutSource = 235 << 20 // two graphs are mapped beside the heap
 	size := 0
 	for _, subject := range pair {
+		if subject.Layout == finders.Compiled {
+			// Reading machine code needs more than the limit, under which it would take twice as long. The diff reports a failure.
+			_, _ = subject.Build.Graph()
+		}
 		for _, source := range subject.Build.Sources() {
 			size += len(source)
 		}
