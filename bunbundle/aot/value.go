@@ -187,19 +187,6 @@ func (g *Graph) Parameter(v Value) (f Function, position int, ok bool) {
 	return Function(function), position, true
 }
 
-// ParameterOf is the inverse of Parameter, to ask what a function does with an argument.
-func (g *Graph) ParameterOf(f Function, position int) Value {
-	switch {
-	case f < 0 || position < This || position >= positionThis:
-		return Value{}
-	case g.takesThisFirst(f):
-		position = min(position+1, positionThis-1)
-	case position == This:
-		position = positionThis
-	}
-	return Value{word: parameter(int(f), position)}
-}
-
 // Branches returns the values that a join or a capture can be, with nested ones flattened. Any other value is its own only branch.
 func (g *Graph) Branches(v Value) []Value { return g.resolver().branches(v) }
 

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -20,9 +21,6 @@ func (p *Prober) Resume(ctx context.Context, target Target, transcript []byte) (
 	// A long conversation would otherwise be summarised before it is sent.
 	session := p.newSession(launch, &scenario.Scenario{Env: map[string]string{"DISABLE_AUTO_COMPACT": "1"}})
 	session.put("~/.claude/projects/"+strings.ReplaceAll(scenario.Workspace, "/", "-")+"/"+SessionID+".jsonl", string(transcript))
-	run := scenario.Run{Start: scenario.Resume, Driver: scenario.Print, Steps: []scenario.Step{{Prompt: "This prompt is from a probe."}}}
-	if p.Configuration.Driver != "" {
-		run.Driver = scenario.Driver(p.Configuration.Driver)
-	}
+	run := scenario.Run{Start: scenario.Resume, Driver: cmp.Or(scenario.Driver(p.Configuration.Driver), scenario.Print), Steps: []scenario.Step{{Prompt: "This prompt is from a probe."}}}
 	return session.Play(ctx, run)
 }
